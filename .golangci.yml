@@ -105,7 +105,7 @@ linters:
     #   4  provider/{stepresource,lookup,clients,attrs}
     #   3  nodepool, release, ovn, configdir, hostrollout, cadence
     #   2  rollout, health, kube, hostrecord
-    #   1  step, progress, host, version, lease
+    #   1  step, progress, parallel, poll, host, version, lease, window, report
     #
     # In lax mode, an import is refused when it matches "deny" and no longer
     # entry of "allow". An entry is a prefix, unless it ends in "$".
@@ -139,6 +139,8 @@ linters:
           allow:
             - &step terraform.local/terraform-provider-upgrade/internal/step$
             - &progress terraform.local/terraform-provider-upgrade/internal/progress$
+            - &parallel terraform.local/terraform-provider-upgrade/internal/parallel$
+            - &poll terraform.local/terraform-provider-upgrade/internal/poll$
         row-2:
           list-mode: lax
           files: ["**/internal/{rollout,health,kube,hostrecord}/**", "!$test"]
@@ -146,6 +148,8 @@ linters:
           allow:
             - *step
             - *progress
+            - *parallel
+            - *poll
             - &host terraform.local/terraform-provider-upgrade/internal/host$
             - &version terraform.local/terraform-provider-upgrade/internal/version$
             - &lease terraform.local/terraform-provider-upgrade/internal/lease$
@@ -158,6 +162,8 @@ linters:
           allow:
             - *step
             - *progress
+            - *parallel
+            - *poll
             - *host
             - *version
             - *window
@@ -169,27 +175,27 @@ linters:
           list-mode: lax
           files: ["**/internal/release/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *host, *version, *rollout, *health, *kube, terraform.local/terraform-provider-upgrade/internal/release]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *rollout, *health, *kube, terraform.local/terraform-provider-upgrade/internal/release]
         row-3-ovn:
           list-mode: lax
           files: ["**/internal/ovn/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *host, *version, *window, *lease, *rollout, *health, &hostrecord terraform.local/terraform-provider-upgrade/internal/hostrecord$, terraform.local/terraform-provider-upgrade/internal/ovn]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *window, *lease, *rollout, *health, &hostrecord terraform.local/terraform-provider-upgrade/internal/hostrecord$, terraform.local/terraform-provider-upgrade/internal/ovn]
         row-3-configdir:
           list-mode: lax
           files: ["**/internal/configdir/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *host, *version, *window, *lease, *rollout, *health, *hostrecord, terraform.local/terraform-provider-upgrade/internal/configdir]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *window, *lease, *rollout, *health, *hostrecord, terraform.local/terraform-provider-upgrade/internal/configdir]
         row-3-hostrollout:
           list-mode: lax
           files: ["**/internal/hostrollout/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *host, *version, *window, *lease, *rollout, *health, *hostrecord, terraform.local/terraform-provider-upgrade/internal/hostrollout]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *window, *lease, *rollout, *health, *hostrecord, terraform.local/terraform-provider-upgrade/internal/hostrollout]
         row-3-cadence:
           list-mode: lax
           files: ["**/internal/cadence/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *host, *version, *rollout, *health, *kube, terraform.local/terraform-provider-upgrade/internal/cadence]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *rollout, *health, *kube, terraform.local/terraform-provider-upgrade/internal/cadence]
 
         row-4:
           list-mode: lax

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -153,13 +153,9 @@ func (b *Backup) find(ctx context.Context) error {
 		output string
 		err    error
 	}
-	var looks []*look
-	for _, h := range b.hosts {
-		looks = append(looks, &look{Named: h})
-	}
-	_ = rollout.Each(looks, func(l *look) error {
-		l.output, l.err = run(ctx, l, archiveTimeout, findScript, b.spec.BackupDir, b.spec.Name)
-		return nil
+	looks := parallel.Map(b.hosts, func(h host.Named) look {
+		output, err := run(ctx, h, archiveTimeout, findScript, b.spec.BackupDir, b.spec.Name)
+		return look{h, output, err}
 	})
 
 	b.Found = Archive{}

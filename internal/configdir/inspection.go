@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
@@ -41,12 +41,10 @@ type member struct {
 
 func (l *Lock) inspect(ctx context.Context) (*inspection, error) {
 	found := &inspection{versions: map[string]string{}}
-	for _, h := range l.hosts {
-		found.members = append(found.members, &member{view: view{Named: h}})
-	}
-	_ = rollout.Each(found.members, func(m *member) error {
+	found.members = parallel.Map(l.hosts, func(h host.Named) *member {
+		m := &member{view: view{Named: h}}
 		m.err = l.inspectMember(ctx, m)
-		return nil
+		return m
 	})
 	causes := map[string]error{}
 	for _, m := range found.members {

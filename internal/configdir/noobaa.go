@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
@@ -105,7 +105,7 @@ func (n noobaaMigrator) awaitEnd(ctx context.Context, m *member) error {
 	if err := host.AwaitIdle(ctx, m, m.jobLock(), timeout); err != nil {
 		return err
 	}
-	return rollout.Await(ctx, timeout, "the upgrade that is running to end", func(ctx context.Context) error {
+	return poll.Await(ctx, timeout, "the upgrade that is running to end", func(ctx context.Context) error {
 		pids, err := run(ctx, m, quickTimeout, upgradersScript)
 		if _, ran := errors.AsType[*host.ExitError](err); ran {
 			return &step.Failure{Summary: "Cannot tell whether an upgrade is running on " + m.Name, Cause: err}

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -21,8 +22,8 @@ func checkShared(ctx context.Context, found *inspection) (ours string, err error
 	if err != nil {
 		return "", err
 	}
-	return ours, rollout.Each(found.members, func(m *member) error {
-		err := rollout.Await(progress.WithUnit(ctx, m.Name), visibilityPatience, "the lease to be visible", func(ctx context.Context) error {
+	return ours, parallel.Each(found.members, func(m *member) error {
+		err := poll.Await(progress.WithUnit(ctx, m.Name), visibilityPatience, "the lease to be visible", func(ctx context.Context) error {
 			holder, err := hostrecord.SharedHolder(ctx, m, path.Join(m.dir, leaseDir))
 			if err == nil && (holder != ours || ours == "") {
 				err = fmt.Errorf("%s on %s lacks what was written in %s on %s", m.dir, m.Name, found.runner.dir, found.runner.Name)
@@ -38,7 +39,7 @@ func checkShared(ctx context.Context, found *inspection) (ours string, err error
 
 // checkAgreement is as much of checkShared as can be done without writing.
 func checkAgreement(ctx context.Context, found *inspection, initialLayout string) error {
-	return rollout.Each(found.members[1:], func(m *member) error {
+	return parallel.Each(found.members[1:], func(m *member) error {
 		system, _, err := m.readSystem(ctx)
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -21,8 +22,7 @@ const (
 	chunkBytes = 2 << 20
 
 	// A writer may remove the file before it puts the next in place, or write it in place.
-	readAttempts = 8
-	readPause    = 250 * time.Millisecond
+	readAttempts = 9
 
 	// readScript gets the file, its size limit, a chunk's size and its number.
 	// It prints the size, the checksum and that chunk.
@@ -69,29 +69,27 @@ func (v view) systemPath() string { return path.Join(v.dir, "system.json") }
 
 // readSystem gives the file and its checksum. A fault of the file itself is a step.Failure.
 func (v view) readSystem(ctx context.Context) (system *System, checksum string, err error) {
-	for attempt := 1; ; attempt++ {
-		var text []byte
-		text, checksum, err = v.readText(ctx)
+	attempts := 0
+	err = poll.Until(ctx, time.Second, func() (bool, error) {
+		text, sum, err := v.readText(ctx)
 		if err == nil {
 			if system, err = parseSystem(text); err == nil {
-				return system, checksum, nil
+				checksum = sum
+				return true, nil
 			}
 		} else if !errors.Is(err, errMissing) && !errors.Is(err, errChanging) && !errors.Is(err, errTooLarge) {
-			return nil, "", fmt.Errorf("reading %s on %s: %w", v.systemPath(), v.Name, err)
+			return false, fmt.Errorf("reading %s on %s: %w", v.systemPath(), v.Name, err)
 		}
-		if attempt == readAttempts || errors.Is(err, errTooLarge) {
-			return nil, "", &step.Failure{
-				Summary: "Cannot read " + v.systemPath() + " on " + v.Name,
-				Cause:   err,
-				Remedy:  "Check `path`, and that the file system is mounted. Restore a file that is damaged from a backup.",
-			}
+		if attempts++; attempts < readAttempts && !errors.Is(err, errTooLarge) {
+			return false, nil
 		}
-		select {
-		case <-time.After(readPause):
-		case <-ctx.Done():
-			return nil, "", context.Cause(ctx)
+		return false, &step.Failure{
+			Summary: "Cannot read " + v.systemPath() + " on " + v.Name,
+			Cause:   err,
+			Remedy:  "Check `path`, and that the file system is mounted. Restore a file that is damaged from a backup.",
 		}
-	}
+	})
+	return system, checksum, err
 }
 
 func (v view) readText(ctx context.Context) (text []byte, checksum string, err error) {

@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 )
 
 // patience is how long a host that drops connections is tried.
@@ -66,28 +68,23 @@ func (f file) swap(ctx context.Context, old []string, text string) error {
 
 // each works on all copies at once, and gives an error or nil for each.
 func (f file) each(ctx context.Context, work func(i int, replica copyOf) error) []error {
-	errs := make([]error, len(f.replicas))
-	var group sync.WaitGroup
-	for i := range f.replicas {
-		group.Go(func() { errs[i] = f.on(ctx, i, func(replica copyOf) error { return work(i, replica) }) })
-	}
-	group.Wait()
-	return errs
+	return parallel.Map(f.replicas, func(h host.Named) error {
+		i := slices.IndexFunc(f.replicas, func(other host.Named) bool { return other.Name == h.Name })
+		return f.on(ctx, i, func(replica copyOf) error { return work(i, replica) })
+	})
 }
 
 // on repeats work on one copy while the connection is at fault.
 func (f file) on(ctx context.Context, i int, work func(copyOf) error) error {
-	for giveUp := time.Now().Add(patience); ; {
-		err := work(f.copyOn(i))
-		if err == nil {
-			return nil
-		}
-		if host.IsPermanent(err) || time.Now().After(giveUp) || ctx.Err() != nil {
-			return fmt.Errorf("record %s on %s: %w", f.name, f.replicas[i].Name, err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(250 * time.Millisecond):
-		}
+	var err error
+	giveUp := time.Now().Add(patience)
+	// When ctx ends, the connection's fault says more than the cause.
+	_ = poll.Until(ctx, 500*time.Millisecond, func() (bool, error) {
+		err = work(f.copyOn(i))
+		return err == nil || host.IsPermanent(err) || time.Now().After(giveUp), nil
+	})
+	if err != nil {
+		return fmt.Errorf("record %s on %s: %w", f.name, f.replicas[i].Name, err)
 	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -56,10 +57,7 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 
 // survey reads every host, and fails for those that it cannot.
 func (r *Rollout) survey(ctx context.Context) error {
-	_ = rollout.Each(r.units, func(u *unit) error {
-		_ = r.inspect(ctx, u) // Each unit holds its own error.
-		return nil
-	})
+	parallel.Map(r.units, func(u *unit) error { return r.inspect(ctx, u) })
 	causes := map[string]error{}
 	for _, u := range r.units {
 		causes[u.Name] = u.err
@@ -232,7 +230,7 @@ func (r *Rollout) run(ctx context.Context) error {
 	for _, u := range behind {
 		roll.Waiting = append(roll.Waiting, u.Name)
 	}
-	if err := rollout.Each(behind, func(u *unit) error {
+	if err := parallel.Each(behind, func(u *unit) error {
 		ctx := progress.WithUnit(ctx, u.Name)
 		err := r.perform(ctx, u, "prepare", "preparing")
 		if err == nil && r.spec.Commands.Prepare != nil {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 // upgrade takes one host from wherever it is to the target, and back into service.
@@ -82,7 +82,7 @@ func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 }
 
 func (r *Rollout) awaitTarget(ctx context.Context, u *unit) error {
-	return rollout.Await(ctx, r.spec.hostTimeout(), "the service to run "+r.target.Bare(), func(ctx context.Context) error {
+	return poll.Await(ctx, r.spec.hostTimeout(), "the service to run "+r.target.Bare(), func(ctx context.Context) error {
 		switch err := r.askVersion(ctx, u); {
 		case err != nil || u.running == nil:
 			return errors.Join(err, u.down)

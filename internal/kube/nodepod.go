@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -129,29 +130,24 @@ func (n NodePod) pod(command host.Command) *corev1.Pod {
 // awaitEnd returns the pod as it was last seen, with or without an error.
 func (n NodePod) awaitEnd(ctx context.Context, pod *corev1.Pod) (*corev1.Pod, error) {
 	created := time.Now()
-	for pause := 100 * time.Millisecond; ; pause = min(pause+pause/8, 2*time.Second) {
-		select {
-		case <-ctx.Done():
-			return pod, context.Cause(ctx)
-		case <-time.After(pause):
-		}
+	err := poll.Until(ctx, time.Second, func() (bool, error) {
 		current, err := n.Cluster.CoreV1().Pods(n.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
-		if IsTransient(err) {
-			continue
+		if IsTransient(err) || ctx.Err() != nil {
+			return false, nil
 		}
 		if err != nil {
-			return pod, fmt.Errorf("follow pod %s/%s: %w", n.Namespace, pod.Name, err)
+			return false, fmt.Errorf("follow pod %s/%s: %w", n.Namespace, pod.Name, err)
 		}
 		pod = current
 		switch state := containerState(pod); {
-		case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
-			return pod, nil
 		case state.Waiting != nil && slices.Contains(hopelessWaits, state.Waiting.Reason):
-			return pod, n.cannotRun(fmt.Errorf("%s: %s", state.Waiting.Reason, state.Waiting.Message))
+			return false, n.cannotRun(fmt.Errorf("%s: %s", state.Waiting.Reason, state.Waiting.Message))
 		case pod.Status.Phase == corev1.PodPending && time.Since(created) > nodePodStart:
-			return pod, n.cannotRun(fmt.Errorf("its pod did not start in %s", nodePodStart))
+			return false, n.cannotRun(fmt.Errorf("its pod did not start in %s", nodePodStart))
 		}
-	}
+		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed, nil
+	})
+	return pod, err
 }
 
 func (n NodePod) result(pod *corev1.Pod) (host.Result, error) {

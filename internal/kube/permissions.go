@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 )
 
 // Permission is a request that the provider will make. An empty namespace stands for all.
@@ -35,23 +37,19 @@ func (p Permission) String() string {
 
 // Missing returns the permissions that the API server would refuse. Asking stores nothing.
 func (c *Cluster) Missing(ctx context.Context, wanted []Permission) ([]Permission, error) {
-	const parallel = 16
-	allowed := make([]bool, len(wanted))
-	var group errgroup.Group
-	group.SetLimit(parallel)
-	for i, permission := range wanted {
-		group.Go(func() error {
-			return Retry(ctx, func() error {
-				review, err := c.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx, &authorizationv1.SelfSubjectAccessReview{
-					Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: new(authorizationv1.ResourceAttributes(permission))},
-				}, metav1.CreateOptions{})
-				allowed[i] = err == nil && review.Status.Allowed
-				return err
-			})
+	var allowed sync.Map
+	if err := parallel.Each(wanted, func(permission Permission) error {
+		return Retry(ctx, func() error {
+			review, err := c.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx, &authorizationv1.SelfSubjectAccessReview{
+				Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: new(authorizationv1.ResourceAttributes(permission))},
+			}, metav1.CreateOptions{})
+			if err == nil && review.Status.Allowed {
+				allowed.Store(permission, true)
+			}
+			return err
 		})
-	}
-	if err := group.Wait(); err != nil {
+	}); err != nil {
 		return nil, fmt.Errorf("ask for the provider's permissions: %w", err)
 	}
-	return slices.DeleteFunc(slices.Clone(wanted), func(p Permission) bool { return allowed[slices.Index(wanted, p)] }), nil
+	return slices.DeleteFunc(slices.Clone(wanted), func(p Permission) bool { _, ok := allowed.Load(p); return ok }), nil
 }

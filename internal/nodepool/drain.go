@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -176,8 +177,8 @@ func (d Drain) awaitResources(ctx context.Context, s *survey) error {
 	if err != nil {
 		return err
 	}
-	return eachNode(ctx, short, func(ctx context.Context, node marked) error {
-		ctx = progress.WithUnit(ctx, node.Name)
+	return parallel.Each(short, func(node marked) error {
+		ctx := progress.WithUnit(ctx, node.Name)
 		progress.Phase(ctx, "proving")
 		return nodeFailure(node.Name, "lacks resources", r.awaitAllocatable(ctx, node.Node),
 			"Mend what provides them, such as a device plugin, or name the node in `exclude`, then apply again.")

@@ -1,6 +1,7 @@
 package nodepool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +11,18 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// settleTime is how long a node gets to start its services, sshd among them.
-const settleTime = 2 * time.Minute
+const (
+	// settleTime is how long a node gets to start its services, sshd among them.
+	settleTime = 2 * time.Minute
+	// longestPause spaces out questions to a node.
+	longestPause = 2 * time.Second
+)
 
 // inspect marks the outdated members that turn out to comply, so that they are
 // never disrupted, and returns a new survey.
@@ -27,7 +34,7 @@ func (p *Pool) inspect(ctx context.Context, s *survey) (*survey, error) {
 	if len(candidates) == 0 {
 		return s, nil
 	}
-	err := eachNode(ctx, candidates, func(ctx context.Context, node marked) error {
+	err := parallel.Each(candidates, func(node marked) error {
 		return nodeFailure(node.Name, "cannot be inspected", p.inspectNode(progress.WithUnit(ctx, node.Name), node),
 			"Mend the cause, or name the node in `exclude`, then apply again.")
 	})
@@ -98,29 +105,19 @@ func (p *Pool) check(ctx context.Context, m machine, change nodeconfig.Change) (
 	if change.Kind != "" && !m.remote {
 		return nil, needsTheNode(change)
 	}
-	for deadline := time.Now().Add(p.settleTime()); ; {
+	deadline := time.Now().Add(p.settleTime())
+	stopped := poll.Until(ctx, longestPause, func() (bool, error) {
 		absent, err = change.Inspect(ctx, m, m.env)
 		if err == nil || host.IsPermanent(err) || errors.Is(err, host.ErrTimedOut) || time.Now().After(deadline) {
-			return absent, err
+			return true, nil
 		}
 		progress.Waiting(ctx, "the node to answer")
-		if pause(ctx) != nil {
-			return nil, err
-		}
-	}
+		return false, nil
+	})
+	return absent, cmp.Or(err, stopped)
 }
 
 func (p *Pool) settleTime() time.Duration { return min(settleTime, p.policy.nodeTimeout()) }
-
-// pause spaces out questions to a node, where there is nothing to watch.
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(time.Second):
-		return nil
-	}
-}
 
 // nodeFailure words an error for the operator, unless it is worded already.
 func nodeFailure(node, what string, err error, remedy string) error {

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -16,11 +15,9 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
-
-// parallelNodes bounds the work on nodes that disrupts none of them.
-const parallelNodes = 16
 
 // Clients are the connections that a pool may need.
 type Clients struct {
@@ -138,24 +135,9 @@ func (p *Pool) observe(ctx context.Context, pending func(*survey) []string) (ste
 	return step.Status{Pending: pending(s)}, nil
 }
 
-// eachNode visits several nodes at once, and starts no more after an error.
-func eachNode(ctx context.Context, nodes []marked, visit func(context.Context, marked) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelNodes)
-	for _, node := range nodes {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return visit(ctx, node)
-		})
-	}
-	return group.Wait()
-}
-
 // editAll edits the marks of nodes. One that has left the cluster has none.
 func (p *Pool) editAll(ctx context.Context, nodes []marked, edit func(*marked)) error {
-	return eachNode(ctx, nodes, func(ctx context.Context, node marked) error {
+	return parallel.Each(nodes, func(node marked) error {
 		_, err := p.editMarks(ctx, node.Node, edit)
 		if apierrors.IsNotFound(err) {
 			return nil

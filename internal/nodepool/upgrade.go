@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
@@ -152,10 +153,10 @@ func (v *visit) prove(ctx context.Context) error {
 }
 
 func (v *visit) proveChange(ctx context.Context, change nodeconfig.Change, deadline time.Time) error {
-	for {
+	return poll.Until(ctx, longestPause, func() (bool, error) {
 		absent, err := v.check(ctx, v.machine, change)
 		if absent == nil {
-			return err
+			return true, err
 		}
 		if time.Now().After(deadline) {
 			// The next attempt makes the change again, unless its check passes by then.
@@ -163,13 +164,11 @@ func (v *visit) proveChange(ctx context.Context, change nodeconfig.Change, deadl
 				u.Attempt, u.Customised, u.Abandoned = token(), false, false
 				clear(u.Started)
 			})
-			return errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), err)
+			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), err)
 		}
 		progress.Waiting(ctx, "the check of "+change.Name+" to pass")
-		if err := pause(ctx); err != nil {
-			return err
-		}
-	}
+		return false, nil
+	})
 }
 
 func (v *visit) restore(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -209,7 +210,7 @@ func (d *Deployment) releaseUpgraded(ctx context.Context, s *survey) error {
 			settled = append(settled, &s.chassis[i])
 		}
 	}
-	return rollout.Each(settled, func(c *chassis) error {
+	return parallel.Each(settled, func(c *chassis) error {
 		ctx := progress.WithUnit(ctx, c.name)
 		progress.Phase(ctx, "releasing")
 		if err := d.awaitAck(ctx, c.systemID); err != nil {

@@ -5,19 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
-	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/ovn/ctl"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
-
-const pollInterval = 250 * time.Millisecond
 
 // Clients are a deployment's ways to the outside.
 type Clients struct {
@@ -103,5 +100,5 @@ func (d *Deployment) throughCentral(ctx context.Context, work func(ctl.Site) err
 
 // await repeats a probe until it passes, for at most host_timeout.
 func (d *Deployment) await(ctx context.Context, what string, probe func(context.Context) error) error {
-	return rollout.Await(ctx, d.policy.hostTimeout(), what, probe)
+	return poll.Await(ctx, d.policy.hostTimeout(), what, probe)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -83,7 +83,7 @@ func (g Gate) run(ctx context.Context, s *survey) error {
 			return err
 		}
 	}
-	return rollout.Each(unsafe, func(c *chassis) error {
+	return parallel.Each(unsafe, func(c *chassis) error {
 		if err := c.hold(ctx, g.policy, s.registry.northdVersion, c.inFlight()); err != nil {
 			return &step.Failure{Summary: "Cannot hold chassis " + c.name, Cause: err, Remedy: host.BringBackOrExclude}
 		}
@@ -112,7 +112,7 @@ func (g Gate) prepare(ctx context.Context, s *survey) error {
 	}
 	// The default fetches packages, which an install of the user's own may not use.
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return t.spec == nil && t.ownInstall })
-	return rollout.Each(tasks, func(t task) error {
+	return parallel.Each(tasks, func(t task) error {
 		ctx := progress.WithUnit(ctx, t.machine.name)
 		progress.Phase(ctx, "downloading")
 		if err := g.perform(ctx, t.machine, t.action, s.mustNotConvert(t.machine)); err != nil {
@@ -149,7 +149,7 @@ func (g Gate) Destroy(ctx context.Context) (warnings []step.Warning, err error) 
 		if err := s.checkReleasable(held); err != nil {
 			return step.WithHeld(err, "Cannot release the chassis", s.held())
 		}
-		if err := rollout.Each(held, func(c *chassis) error {
+		if err := parallel.Each(held, func(c *chassis) error {
 			return c.letGo(ctx, g.policy.KeepGate && c.release() == s.registry.northdRelease())
 		}); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/ovn/ctl"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -134,28 +135,24 @@ func (d *Deployment) keepingUp(ctx context.Context, bound map[string]string) (ma
 	if !limited {
 		deadline = time.Now().Add(d.policy.hostTimeout())
 	}
-	giveUp := time.After(time.Until(deadline) / 2)
+	giveUp := time.Now().Add(time.Until(deadline) / 2)
 	wanted, err := d.freshNbCfg(ctx)
-	for err == nil {
-		var rows []ackRow
-		rows, err = d.readAcks(ctx)
-		live, all := map[string]bool{}, true
+	if err != nil {
+		return nil, err
+	}
+	live := map[string]bool{}
+	return live, poll.Until(ctx, 500*time.Millisecond, func() (bool, error) {
+		rows, err := d.readAcks(ctx)
+		clear(live)
 		for _, row := range rows {
 			live[row.Chassis.One()] = row.NbCfg >= wanted
 		}
+		all := true
 		for _, chassis := range bound {
 			all = all && live[chassis]
 		}
-		if all {
-			return live, err
-		}
-		select {
-		case <-giveUp:
-			return live, err
-		case <-time.After(pollInterval):
-		}
-	}
-	return nil, err
+		return all || time.Now().After(giveUp), err
+	})
 }
 
 func (e evidence) judge(vip virtualIP, minOnline int) error {

@@ -8,11 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/ovn/ctl"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
@@ -62,20 +60,18 @@ type chassis struct {
 
 func (d *Deployment) survey(ctx context.Context) *survey {
 	s := &survey{policy: d.policy, central: make([]member, len(d.central)), chassis: make([]chassis, len(d.chassis))}
-	var group errgroup.Group
-	group.SetLimit(rollout.AtOnce)
-	inBackground := func(read func()) { group.Go(func() error { read(); return nil }) }
-
-	inBackground(func() { s.record, s.recordErr = d.record.Load(ctx) })
-	inBackground(func() { s.registry, s.registryErr = d.readRegistry(ctx) })
-	inBackground(func() { s.unconverted = d.findUnconverted(ctx) })
+	reads := []func(){
+		func() { s.record, s.recordErr = d.record.Load(ctx) },
+		func() { s.registry, s.registryErr = d.readRegistry(ctx) },
+		func() { s.unconverted = d.findUnconverted(ctx) },
+	}
 	for i, m := range d.central {
-		inBackground(func() { s.central[i] = d.inspectMember(ctx, m) })
+		reads = append(reads, func() { s.central[i] = d.inspectMember(ctx, m) })
 	}
 	for i, m := range d.chassis {
-		inBackground(func() { s.chassis[i] = d.inspectChassis(ctx, m) })
+		reads = append(reads, func() { s.chassis[i] = d.inspectChassis(ctx, m) })
 	}
-	_ = group.Wait() // Each part holds its own error.
+	parallel.Map(reads, func(read func()) error { read(); return nil })
 	return s
 }
 

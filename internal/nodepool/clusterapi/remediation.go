@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -30,7 +30,7 @@ type hold struct {
 // waits, for at most limit, until Cluster API has tied a new node to its machine.
 func (d *Deployment) Hold(ctx context.Context, node *corev1.Node, limit time.Duration) error {
 	var m machine
-	if err := rollout.Await(ctx, limit, "Cluster API to find the node's machine", func(ctx context.Context) error {
+	if err := poll.Await(ctx, limit, "Cluster API to find the node's machine", func(ctx context.Context) error {
 		s, err := d.snapshot(ctx)
 		if m, _ = s.machineOf(node); err == nil && !m.joined() {
 			return fmt.Errorf("no machine of %s refers to the node", d)

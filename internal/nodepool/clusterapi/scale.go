@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -142,7 +142,7 @@ func (d *Deployment) setReplicas(ctx context.Context, s snapshot, size int) erro
 
 // AwaitRemovals returns once the machines that we marked are gone, and their infrastructure with them.
 func (d *Deployment) AwaitRemovals(ctx context.Context, limit time.Duration) error {
-	return rollout.Await(ctx, limit, "Cluster API to delete the surge machines", func(ctx context.Context) error {
+	return poll.Await(ctx, limit, "Cluster API to delete the surge machines", func(ctx context.Context) error {
 		s, err := d.snapshot(ctx)
 		if err != nil {
 			return err

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -17,10 +17,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
-
-const parallelBudgets = 16
 
 var (
 	terminating = cause{format: "%s to terminate", remedy: "Look at the pods' finalizers, and at the node's kubelet."}
@@ -141,22 +140,17 @@ func (d *Drainer) serveAll(ctx context.Context, node *drainingNode, left batches
 	node.batches = left
 	d.mutex.Unlock()
 
-	var group errgroup.Group
-	group.SetLimit(parallelBudgets)
 	var waitsMutex sync.Mutex
-	for key, b := range left {
-		group.Go(func() error {
-			q, ahead := d.queueFor(key, node)
-			more, err := d.serve(ctx, q, *b, ahead)
-			waitsMutex.Lock()
-			defer waitsMutex.Unlock()
-			for why, names := range more {
-				waits[why] = append(waits[why], names...)
-			}
-			return err
-		})
-	}
-	return group.Wait()
+	return parallel.Each(slices.Collect(maps.Values(left)), func(b *batch) error {
+		q, ahead := d.queueFor(b.key(), node)
+		more, err := d.serve(ctx, q, *b, ahead)
+		waitsMutex.Lock()
+		defer waitsMutex.Unlock()
+		for why, names := range more {
+			waits[why] = append(waits[why], names...)
+		}
+		return err
+	})
 }
 
 // queueFor returns a budget's queue, and any earlier node that waits in it.
