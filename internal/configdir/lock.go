@@ -111,7 +111,7 @@ func (l *Lock) Preflight(ctx context.Context) ([]step.Warning, error) {
 	}
 	found, undone, err := l.look(ctx)
 	if _, unreachable := errors.AsType[unreachableError](err); unreachable {
-		return warnings, errors.New(err.Error())
+		return warnings, step.Uncertain(err)
 	}
 	if err != nil {
 		return warnings, err

@@ -87,7 +87,7 @@ func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 	err := errors.Join(r.survey(ctx), r.obstacles())
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err != nil && !slices.ContainsFunc(r.units, r.due) {
-		return warnings, errors.New(err.Error())
+		return warnings, step.Uncertain(err)
 	}
 	if err == nil {
 		warnings = append(warnings, r.preview(ctx)...)
@@ -164,8 +164,8 @@ func (r *Rollout) obstacles() error {
 // Run implements step.Step.
 func (r *Rollout) Run(ctx context.Context) error {
 	err := r.clients.Leases.With(ctx, "the lease of rollout "+r.spec.ID(), r.lease, r.run)
-	if errors.Is(err, host.ErrUnreachable) && !step.IsFailure(err) {
-		err = &step.Failure{Summary: "A host cannot be reached", Cause: err, Remedy: host.BringBackOrExclude}
+	if errors.Is(err, host.ErrUnreachable) {
+		err = step.Conclude(err, "A host cannot be reached", host.BringBackOrExclude)
 	}
 	return step.WithHeld(err, "Cannot upgrade "+r.spec.ID(), r.held())
 }
@@ -258,12 +258,5 @@ func (r *Rollout) held() (held []string) {
 }
 
 func failure(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &step.Failure{
-		Summary: "Host " + name + " cannot be upgraded",
-		Cause:   err,
-		Remedy:  "Mend the cause, revert target_version or name the host in `exclude`, then apply again.",
-	}
+	return step.OfUnit("Host", name, "cannot be upgraded", err, "Mend the cause, revert target_version or name the host in `exclude`, then apply again.")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -119,13 +118,6 @@ func (p *Pool) check(ctx context.Context, m machine, change nodeconfig.Change) (
 
 func (p *Pool) settleTime() time.Duration { return min(settleTime, p.policy.nodeTimeout()) }
 
-// nodeFailure words an error for the operator, unless it is worded already.
-func nodeFailure(node, what string, err error, remedy string) error {
-	if err == nil || step.IsFailure(err) {
-		return err
-	}
-	if errors.Is(err, context.Canceled) {
-		what, remedy = "was interrupted", "Apply again to carry on."
-	}
-	return &step.Failure{Summary: fmt.Sprintf("Node %s %s", node, what), Cause: err, Remedy: remedy}
+func nodeFailure(node, failed string, err error, remedy string) error {
+	return step.OfUnit("Node", node, failed, err, remedy)
 }

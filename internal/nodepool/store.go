@@ -60,14 +60,11 @@ func (s *store) update(ctx context.Context, edit func(*record) error) (record, e
 			return err
 		}
 		if err := s.write(ctx, object, current); err != nil {
-			return err
+			return fmt.Errorf("%s: %w", s, err)
 		}
 		s.last = current
 		return nil
 	})
-	if err != nil && !step.IsFailure(err) {
-		err = fmt.Errorf("%s: %w", s, err)
-	}
 	return s.last, err
 }
 
@@ -77,7 +74,7 @@ func (s *store) read(ctx context.Context) (*corev1.ConfigMap, record, error) {
 		return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: s.name, Labels: kube.ManagedBy()}}, record{Format: recordFormat}, nil
 	}
 	if err != nil {
-		return nil, record{}, err
+		return nil, record{}, fmt.Errorf("%s: %w", s, err)
 	}
 	stored, err := step.DecodeStored[record](s.String(), []byte(object.Data[recordKey]), recordFormat)
 	return object, stored, err

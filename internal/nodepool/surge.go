@@ -177,14 +177,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 	if err == nil {
 		err = r.awaitSurge(ctx)
 	}
-	if err != nil && !step.IsFailure(err) {
-		return &step.Failure{
-			Summary: "Pool " + r.policy.Name + " cannot surge",
-			Cause:   err,
-			Remedy:  "Mend the cause and apply again. Reverting the configuration releases what was added.",
-		}
-	}
-	return err
+	return step.Conclude(err, "Pool "+r.policy.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
 }
 
 // awaitSurge cordons each node as it joins, so that it stays empty.

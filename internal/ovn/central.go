@@ -201,12 +201,9 @@ func (c Central) editProgress(ctx context.Context, s *survey, change func(*centr
 }
 
 func (s *survey) memberFailure(m member, err error) error {
-	if step.IsFailure(err) {
-		return err
-	}
 	remedy := "Mend the cause, then apply again. It resumes with " + m.name + "."
 	if s.record.Central != nil {
 		remedy += fmt.Sprintf(" The backups are %s and %s.", s.record.Central.Snapshots["northbound"].File, s.record.Central.Snapshots["southbound"].File)
 	}
-	return &step.Failure{Summary: "Central host " + m.name + " cannot be upgraded", Cause: err, Remedy: remedy}
+	return step.OfUnit("Central host", m.name, "cannot be upgraded", err, remedy)
 }

@@ -221,12 +221,5 @@ func (d *Deployment) releaseUpgraded(ctx context.Context, s *survey) error {
 }
 
 func chassisFailure(name string, err error) error {
-	if err == nil || step.IsFailure(err) {
-		return err
-	}
-	return &step.Failure{
-		Summary: "Chassis " + name + " cannot be upgraded",
-		Cause:   err,
-		Remedy:  "Mend the cause, or name it in `exclude`, then apply again. It resumes with " + name + ".",
-	}
+	return step.OfUnit("Chassis", name, "cannot be upgraded", err, "Mend the cause, or name it in `exclude`, then apply again. It resumes with "+name+".")
 }

@@ -72,8 +72,8 @@ func (d *Deployment) exclusively(ctx context.Context, work func(context.Context,
 		progress.Phase(ctx, "inspecting")
 		return work(ctx, d.survey(ctx))
 	})
-	if errors.Is(err, host.ErrUnreachable) && !step.IsFailure(err) {
-		return &step.Failure{Summary: "A host cannot be reached", Cause: err, Remedy: host.BringBackOrExclude}
+	if errors.Is(err, host.ErrUnreachable) {
+		return step.Conclude(err, "A host cannot be reached", host.BringBackOrExclude)
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package ovn
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +39,7 @@ func (g Gate) Preflight(ctx context.Context) ([]step.Warning, error) {
 	s := g.survey(ctx)
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err := s.unreadable(); err != nil && !s.due() {
-		return s.warnings(), errors.New(err.Error())
+		return s.warnings(), step.Uncertain(err)
 	}
 	warnings, err := s.warnings(), s.obstacles()
 	if err == nil && s.due() {
@@ -150,7 +149,8 @@ func (g Gate) Destroy(ctx context.Context) (warnings []step.Warning, err error) 
 			return step.WithHeld(err, "Cannot release the chassis", s.held())
 		}
 		if err := parallel.Each(held, func(c *chassis) error {
-			return c.letGo(ctx, g.policy.KeepGate && c.release() == s.registry.northdRelease())
+			err := c.letGo(ctx, g.policy.KeepGate && c.release() == s.registry.northdRelease())
+			return step.OfUnit("Chassis", c.name, "cannot be released", err, host.BringBackOrExclude)
 		}); err != nil {
 			return err
 		}

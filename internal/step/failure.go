@@ -1,14 +1,18 @@
 package step
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// Failure is a definite refusal or fault, worded for the operator.
-// Several may be combined with errors.Join; each is shown on its own.
+// Failure is a final verdict: trying again in this run cannot mend it. So nothing
+// retries it, and it fails a plan, where any other error is only a warning.
+//
+// It may be wrapped like any error, and several may be joined; each is shown on its own.
 type Failure struct {
 	// Summary names the unit and what cannot be done: "Node w3 cannot be drained".
 	Summary string
@@ -73,18 +77,56 @@ func Failures(err error, summary string) []*Failure {
 		}
 		return all
 	default:
-		return Failures(errors.Unwrap(err), summary)
+		inner := errors.Unwrap(err)
+		all := Failures(inner, summary)
+		if added, ok := strings.CutSuffix(err.Error(), ": "+inner.Error()); ok {
+			for i, failure := range all {
+				all[i] = failure.within(added)
+			}
+		}
+		return all
 	}
 }
 
-// WithHeld is err as Failures, of which the last says what stays out of its normal state.
+// within is a copy whose cause starts with what a wrapper added, which may be all that names the unit.
+func (f *Failure) within(added string) *Failure {
+	told := *f
+	told.Cause = errors.New(added)
+	if f.Cause != nil {
+		told.Cause = fmt.Errorf("%s: %w", added, f.Cause)
+	}
+	return &told
+}
+
+// OfUnit ends the work on a unit, such as "Node w3", with Failures that all name
+// it. failed follows the unit in a summary, and remedy serves where there is none.
+func OfUnit(kind, name, failed string, err error, remedy string) error {
+	if errors.Is(err, context.Canceled) {
+		failed, remedy = "was interrupted", "Apply again to carry on."
+	}
+	summary := kind + " " + name + " " + failed
+	var named []error
+	for _, failure := range Failures(err, summary) {
+		if !slices.Contains(strings.Fields(failure.Summary), name) {
+			failure = failure.within(failure.Summary)
+			failure.Summary = summary
+		}
+		named = append(named, failure)
+	}
+	return Conclude(errors.Join(named...), summary, remedy)
+}
+
+// Uncertain has the words of err, and is no Failure. It is for a plan that cannot tell whether the fault will matter.
+func Uncertain(err error) error { return errors.New(err.Error()) }
+
+// WithHeld is err as Failures, of which the last also says what stays out of its normal state.
 func WithHeld(err error, summary string, held []string) error {
 	failures := Failures(err, summary)
 	joined := make([]error, len(failures))
 	for i, failure := range failures {
 		if i == len(failures)-1 {
 			last := *failure
-			last.Held = held
+			last.Held = slices.Concat(last.Held, slices.DeleteFunc(slices.Clone(held), func(hold string) bool { return slices.Contains(last.Held, hold) }))
 			failure = &last
 		}
 		joined[i] = failure
@@ -92,38 +134,10 @@ func WithHeld(err error, summary string, held []string) error {
 	return errors.Join(joined...)
 }
 
-// Lines gives the first three lines in order, and counts the rest.
-func Lines(lines []string) string {
-	const shown = 3
-	sorted := slices.Sorted(slices.Values(lines))
-	if len(sorted) > shown {
-		sorted = append(sorted[:shown], fmt.Sprintf("and %d more", len(sorted)-shown))
-	}
-	return strings.Join(sorted, "\n")
-}
-
 // IsFailure reports whether err holds a Failure.
 func IsFailure(err error) bool {
 	var failure *Failure
 	return errors.As(err, &failure)
-}
-
-// Names lists the first three names in order, and counts the rest.
-func Names(names []string) string {
-	const shown = 3
-	sorted := slices.Sorted(slices.Values(names))
-	if len(sorted) <= shown {
-		return strings.Join(sorted, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(sorted[:shown], ", "), len(sorted)-shown)
-}
-
-// Count puts a number before a noun with a regular plural: "1 node", "2 nodes".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // sentence ends a one-line text with a full stop. It leaves the first letter
@@ -134,4 +148,15 @@ func sentence(text string) string {
 		return text
 	}
 	return text + "."
+}
+
+// Conclude makes err final. The summary and the remedy serve each part that lacks its own.
+func Conclude(err error, summary, remedy string) error {
+	var all []error
+	for _, failure := range Failures(err, summary) {
+		own := *failure
+		own.Remedy = cmp.Or(own.Remedy, remedy)
+		all = append(all, &own)
+	}
+	return errors.Join(all...)
 }

@@ -1,6 +1,7 @@
 package step_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"testing"
@@ -46,11 +47,29 @@ func TestFailuresSplitsJoinedErrors(t *testing.T) {
 	err := fmt.Errorf("roll: %w", errors.Join(outer, errors.Join(plain, fmt.Errorf("w3: %w", step.Invalid("max_surge", cause)))))
 
 	assert.True(t, step.IsFailure(err))
-	assert.Equal(t, []*step.Failure{
-		outer,
-		{Summary: "Step failed", Cause: plain},
-		{Summary: "Invalid max_surge", Cause: cause, Attribute: "max_surge"},
-	}, step.Failures(err, "Step failed"))
+	failures := step.Failures(err, "Step failed")
+	assert.Equal(t, "[Outer: roll: Inner. Step failed: roll: plain. Invalid max_surge: roll: w3: too large.]", fmt.Sprint(failures))
+	assert.Equal(t, "max_surge", failures[2].Attribute)
+	require.ErrorIs(t, failures[2], cause)
+}
+
+func TestEveryFailureOfAUnitNamesIt(t *testing.T) {
+	t.Parallel()
+	for want, err := range map[string]error{
+		"Node w1 cannot be rebooted: no answer.\nMend it.":                         errors.New("no answer"),
+		"Node w1 cannot be drained: Add a replica.":                                &step.Failure{Summary: "Node w1 cannot be drained", Remedy: "Add a replica."},
+		"Node w1 cannot be rebooted: Cannot reach w10: the key changed.\nMend it.": &step.Failure{Summary: "Cannot reach w10", Cause: errors.New("the key changed")},
+		"Node w1 was interrupted: context canceled.\nApply again to carry on.":     context.Canceled,
+	} {
+		require.EqualError(t, step.OfUnit("Node", "w1", "cannot be rebooted", err, "Mend it."), want)
+	}
+	require.NoError(t, step.OfUnit("Node", "w1", "cannot be rebooted", nil, ""))
+}
+
+func TestHoldsAddUp(t *testing.T) {
+	t.Parallel()
+	err := step.WithHeld(errors.New("it failed"), "Cannot upgrade", []string{"revision 2 is failed", "w3 is cordoned"})
+	require.ErrorContains(t, step.WithHeld(err, "", []string{"w3 is cordoned", "1 surge node"}), "Still held: revision 2 is failed; w3 is cordoned; 1 surge node.")
 }
 
 func TestFailuresKeepsAPlainErrorWhole(t *testing.T) {

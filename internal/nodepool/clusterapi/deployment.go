@@ -109,10 +109,10 @@ func (d *Deployment) edit(ctx context.Context, resource, name string, change fun
 		_, err = d.objects(resource).Update(ctx, after, metav1.UpdateOptions{FieldManager: kube.Manager})
 		return err
 	})
-	if err != nil && !step.IsFailure(err) {
+	if err != nil {
 		return fmt.Errorf("update %s %s/%s: %w", resource, d.Namespace, name, err)
 	}
-	return err
+	return nil
 }
 
 func decode[T machineDeployment | machine | cluster | strategy](object *unstructured.Unstructured) (typed T, err error) {

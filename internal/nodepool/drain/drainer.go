@@ -86,14 +86,11 @@ func (d *Drainer) Drain(ctx context.Context, name string) error {
 		}
 		return waits.summary(), err
 	})
-	if err == nil || step.IsFailure(err) {
-		return err
-	}
 	remedy := "Apply again to carry on."
 	if ctx.Err() == nil && last.remedies() != "" {
 		remedy = last.remedies() + " Then apply again."
 	}
-	return &step.Failure{Summary: cannotDrain(name), Cause: err, Remedy: remedy}
+	return step.Conclude(err, cannotDrain(name), remedy)
 }
 
 // pass evicts what it can without waiting, and returns what is left.
