@@ -22,6 +22,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -42,6 +43,7 @@ type bed struct {
 	t         *testing.T
 	lab       *lab.Cluster
 	cluster   *kube.Cluster
+	queues    drain.Queues
 	nodes     *lab.Pool
 	namespace string
 	policy    nodepool.Policy
@@ -108,7 +110,7 @@ func (b *bed) pool() *nodepool.Pool {
 	b.t.Helper()
 	encoded, err := b.policy.Encode()
 	require.NoError(b.t, err)
-	pool, err := nodepool.Open(encoded, nodepool.Clients{Cluster: b.cluster})
+	pool, err := nodepool.Open(encoded, nodepool.Clients{Cluster: b.cluster, Queues: &b.queues})
 	require.NoError(b.t, err)
 	return pool
 }

@@ -33,7 +33,7 @@ func (g Group) Validate() error {
 
 // Open gives a valid Group as a pool whose every node is outdated. It serves only for a Forecast.
 func (g Group) Open(cluster *kube.Cluster) *Pool {
-	return &Pool{policy: g.policy(), foreign: true, cluster: cluster}
+	return &Pool{policy: g.policy(), foreign: true, cluster: cluster, clients: Clients{Queues: &drain.Queues{}}}
 }
 
 // Forecast is a preflight as data.

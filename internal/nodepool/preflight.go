@@ -64,7 +64,7 @@ func (p *Pool) watch(ctx context.Context) (*kube.View, *drain.Drainer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	drainer, err := drain.New(p.cluster, view, p.policy.Eviction)
+	drainer, err := drain.New(ctx, p.cluster, view, p.policy.Eviction, p.clients.Queues)
 	return view, drainer, err
 }
 

@@ -198,6 +198,9 @@ func (r roller) retire(ctx context.Context, node *corev1.Node, tenants drain.Ten
 	}
 	// Nothing can run on a node that is down, and it has left in any case.
 	v.hasLeft = !kube.NodeReady(node)
+	if _, err := v.editMarks(ctx, node, (*marked).cordon); err != nil {
+		return err
+	}
 	if err := v.vacate(ctx); err != nil {
 		return err
 	}

@@ -70,7 +70,6 @@ func (v *visit) customise(ctx context.Context) error {
 	if err := v.download(ctx, node); err != nil {
 		return err
 	}
-	vacated := false
 	for _, change := range v.config.Changes {
 		needed, err := v.needs(ctx, change, node.member.Proven)
 		if err != nil {
@@ -79,11 +78,8 @@ func (v *visit) customise(ctx context.Context) error {
 		if !needed {
 			continue
 		}
-		if !vacated {
-			if err := v.vacate(ctx); err != nil {
-				return err
-			}
-			vacated = true
+		if err := v.vacate(ctx); err != nil {
+			return err
 		}
 		if err := v.apply(ctx, change); err != nil {
 			return err

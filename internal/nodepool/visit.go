@@ -23,6 +23,8 @@ type visit struct {
 	unit unit
 	// hasLeft is set once this run has seen the leave command succeed.
 	hasLeft bool
+	// draining is set once this run has reported the drain.
+	draining bool
 }
 
 // begin records the unit, along with edit, before anything is done to its node.
@@ -43,12 +45,9 @@ func (v *visit) note(ctx context.Context, edit func(*unit)) error {
 	return err
 }
 
-// vacate returns once the node is cordoned and empty. A second call catches
-// whatever came back meanwhile.
+// vacate returns once the cordoned node is empty. A second call catches
+// whatever came back meanwhile, and an uncordon.
 func (v *visit) vacate(ctx context.Context) error {
-	if _, err := v.editMarks(ctx, v.node, (*marked).cordon); err != nil {
-		return err
-	}
 	commands := v.policy.Commands
 	if !v.unit.Left && (commands.Leave != nil || commands.Rejoin != nil) {
 		if err := v.note(ctx, func(u *unit) { u.Left = true }); err != nil {
@@ -62,7 +61,10 @@ func (v *visit) vacate(ctx context.Context) error {
 		}
 		v.hasLeft = true
 	}
-	progress.Phase(ctx, "draining")
+	if !v.draining {
+		progress.Phase(ctx, "draining")
+		v.draining = true
+	}
 	return v.drainer.Drain(ctx, v.node.Name)
 }
 

@@ -127,7 +127,7 @@ func (b *bed) drainer(policy drain.Policy) *drain.Drainer {
 	require.NoError(b.t, err)
 	b.view, err = cluster.Watch(b.t.Context())
 	require.NoError(b.t, err)
-	drainer, err := drain.New(cluster, b.view, policy)
+	drainer, err := drain.New(b.t.Context(), cluster, b.view, policy, &drain.Queues{})
 	require.NoError(b.t, err)
 	return drainer
 }

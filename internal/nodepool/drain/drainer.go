@@ -32,51 +32,41 @@ type Drainer struct {
 	cluster *kube.Cluster
 	view    *kube.View
 	rules   rules
-	// evicted holds the UIDs of pods that the view may still show as running.
-	evicted sync.Map
+	queues  *Queues
 
 	mutex     sync.Mutex
-	queues    map[types.UID]*queue
 	selectors map[generation]labels.Selector
-	// line has the nodes being drained, earliest first. The earliest gets each
-	// budget's room, so that one node is done soon rather than all of them late.
-	line []*drainingNode
 }
 
 type drainingNode struct {
 	name    string
 	started time.Time
 	// batches are what it still has to evict, as of its last pass.
-	batches batches
+	batches   batches
+	comebacks map[types.UID]*comebacks
 }
 
-// New returns a Drainer that works from the given view.
-func New(cluster *kube.Cluster, view *kube.View, policy Policy) (*Drainer, error) {
+// New returns a Drainer that works from the given view, and shares the queues until ctx ends.
+func New(ctx context.Context, cluster *kube.Cluster, view *kube.View, policy Policy, queues *Queues) (*Drainer, error) {
 	compiled, err := policy.compile()
 	if err != nil {
 		return nil, err
 	}
-	return &Drainer{cluster: cluster, view: view, rules: compiled, queues: map[types.UID]*queue{}, selectors: map[generation]labels.Selector{}}, nil
+	queues.share(ctx)
+	return &Drainer{cluster: cluster, view: view, rules: compiled, queues: queues, selectors: map[generation]labels.Selector{}}, nil
 }
 
 // Drain returns once the pods of a cordoned node are gone and their volumes
-// are detached. It never deletes a pod.
+// are detached. It never deletes a pod, and fails if the node is uncordoned.
 func (d *Drainer) Drain(ctx context.Context, name string) error {
-	node := &drainingNode{name: name, started: time.Now()}
+	node := &drainingNode{name: name, started: time.Now(), comebacks: map[types.UID]*comebacks{}}
 	// It joins the line with all its claims. Otherwise two nodes could each take
 	// one budget's room with a node-bound pod, and wait for the other's for ever.
 	var err error
 	if node.batches, _, err = d.classify(node); err != nil {
 		return err
 	}
-	d.mutex.Lock()
-	d.line = append(d.line, node)
-	d.mutex.Unlock()
-	defer func() {
-		d.mutex.Lock()
-		defer d.mutex.Unlock()
-		d.line = slices.DeleteFunc(d.line, func(other *drainingNode) bool { return other == node })
-	}()
+	defer d.queues.join(node)()
 
 	var last causes
 	err = d.view.Until(ctx, d.rules.timeout(), func(ctx context.Context) (string, error) {
@@ -95,6 +85,12 @@ func (d *Drainer) Drain(ctx context.Context, name string) error {
 
 // pass evicts what it can without waiting, and returns what is left.
 func (d *Drainer) pass(ctx context.Context, node *drainingNode) (causes, error) {
+	if seen, err := d.view.Nodes.Get(node.name); err == nil && !seen.Spec.Unschedulable {
+		// The view may only have missed the cordon.
+		if err := d.checkCordoned(ctx, node.name); err != nil {
+			return nil, err
+		}
+	}
 	left, waits, err := d.classify(node)
 	if err != nil {
 		return nil, err
@@ -107,7 +103,10 @@ func (d *Drainer) pass(ctx context.Context, node *drainingNode) (causes, error) 
 	if waits := d.remains(node.name, d.view.PodsOn(node.name)); len(waits) > 0 {
 		return waits, nil
 	}
-	return d.leftovers(ctx, node.name)
+	if waits, err := d.leftovers(ctx, node.name); err != nil || len(waits) > 0 {
+		return waits, err
+	}
+	return nil, d.checkCordoned(ctx, node.name)
 }
 
 // classify divides a node's pods into those to evict and those to wait for.
@@ -126,20 +125,21 @@ func (d *Drainer) classify(node *drainingNode) (batches, causes, error) {
 		if why, refused := d.refusal(pod); refused {
 			return nil, nil, &step.Failure{Summary: cannotDrain(node.name), Cause: errors.New(why.about([]string{nameOf(pod)})), Remedy: why.remedy}
 		}
-		found.add(d.batchOf(pod), pod)
+		own := d.batchOf(pod)
+		if err := d.checkStaysAway(node, own.workload, pod); err != nil {
+			return nil, nil, err
+		}
+		found.add(own, pod)
 	}
 	return found, waits, nil
 }
 
 // serveAll works on the budgets side by side, and adds to waits.
 func (d *Drainer) serveAll(ctx context.Context, node *drainingNode, left batches, waits causes) error {
-	d.mutex.Lock()
-	node.batches = left
-	d.mutex.Unlock()
-
+	d.queues.claim(node, left)
 	var waitsMutex sync.Mutex
 	return parallel.Each(slices.Collect(maps.Values(left)), func(b *batch) error {
-		q, ahead := d.queueFor(b.key(), node)
+		q, ahead := d.queues.of(b.key(), node)
 		more, err := d.serve(ctx, q, *b, ahead)
 		waitsMutex.Lock()
 		defer waitsMutex.Unlock()
@@ -148,21 +148,6 @@ func (d *Drainer) serveAll(ctx context.Context, node *drainingNode, left batches
 		}
 		return err
 	})
-}
-
-// queueFor returns a budget's queue, and any earlier node that waits in it.
-func (d *Drainer) queueFor(key types.UID, node *drainingNode) (q *queue, ahead string) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.queues[key] == nil {
-		d.queues[key] = &queue{refused: map[types.UID]refusal{}}
-	}
-	for _, earlier := range d.line[:slices.Index(d.line, node)] {
-		if earlier.batches[key] != nil {
-			return d.queues[key], earlier.name
-		}
-	}
-	return d.queues[key], ""
 }
 
 // leftovers asks the API server itself, since a pod that was bound just before
@@ -210,6 +195,6 @@ func (d *Drainer) leaving(pods []*corev1.Pod) []*corev1.Pod {
 }
 
 func (d *Drainer) wasEvicted(pod *corev1.Pod) bool {
-	_, evicted := d.evicted.Load(pod.UID)
+	_, evicted := d.queues.evicted.Load(pod.UID)
 	return evicted
 }

@@ -34,7 +34,7 @@ func TestValidateNamesEveryAttributeAtFault(t *testing.T) {
 	require.EqualError(t, failures[1], `Invalid eviction.skip_pods[2].namespace: "core/upf" cannot be the name of a namespace.`)
 	assert.Equal(t, "eviction.wait_for_pods[0].selector", failures[2].Attribute)
 
-	drainer, err := drain.New(nil, nil, policy)
+	drainer, err := drain.New(t.Context(), nil, nil, policy, &drain.Queues{})
 	assert.Nil(t, drainer)
 	assert.Equal(t, policy.Validate().Error(), err.Error())
 }

@@ -89,7 +89,7 @@ func (d *Drainer) serve(ctx context.Context, q *queue, b batch, ahead string) (c
 		}
 		switch err := d.evict(ctx, pod); {
 		case err == nil || apierrors.IsNotFound(err):
-			d.evicted.Store(pod.UID, struct{}{})
+			d.queues.evicted.Store(pod.UID, struct{}{})
 			if err == nil && ready(pod) {
 				q.spent++
 			}

@@ -15,6 +15,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
 	"terraform.local/terraform-provider-upgrade/internal/ovn"
 	"terraform.local/terraform-provider-upgrade/internal/report"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -44,6 +45,7 @@ type Set struct {
 	management func() (*kube.Cluster, error)
 	dialer     func() (*host.Dialer, error)
 	leases     *lease.Keeper
+	evictions  drain.Queues
 	// report is nil without a report_file.
 	report *report.Report
 }
@@ -97,7 +99,8 @@ func (s *Set) Pool(encoded string) (*nodepool.Pool, error) {
 		return nil, err
 	}
 	return nodepool.Open(encoded, nodepool.Clients{
-		Cluster: cluster, Management: s.management, SSH: s.dialer, Health: s.Health(), PlanOnlyReads: s.config.SkipPermissionCheck,
+		Cluster: cluster, Management: s.management, SSH: s.dialer, Health: s.Health(), Queues: &s.evictions,
+		PlanOnlyReads: s.config.SkipPermissionCheck,
 	})
 }
 
