@@ -100,7 +100,7 @@ func (b *Backup) Observe(ctx context.Context) (step.Status, error) {
 
 // Preflight implements step.Preflighter.
 func (b *Backup) Preflight(context.Context) ([]step.Warning, error) {
-	return b.spec.Exclude.Warnings("No archive is taken or looked for there."), nil
+	return b.spec.Exclude.Warnings("No archive is taken or looked for there.", b.spec.Names()), nil
 }
 
 // Run implements step.Step.

@@ -156,3 +156,20 @@ func (i *inspection) memberFor(runningHost string) *member {
 	}
 	return nil
 }
+
+// knownHosts lists the names that `exclude` may use. Without an inspection, any of its own may be in system.json.
+func (l *Lock) knownHosts(found *inspection) []string {
+	if found == nil {
+		return slices.AppendSeq(l.spec.Names(), maps.Keys(l.spec.Exclude))
+	}
+	known := l.spec.Names()
+	for key := range found.system.Hosts {
+		known = append(known, key)
+		if _, notIP := netip.ParseAddr(key); notIP != nil {
+			short, _, _ := strings.Cut(key, ".")
+			known = append(known, short)
+		}
+	}
+	slices.Sort(known)
+	return slices.Compact(known)
+}

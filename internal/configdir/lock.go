@@ -102,14 +102,14 @@ func (l *Lock) Observe(ctx context.Context) (step.Status, error) {
 
 // Preflight implements step.Preflighter. Hosts that are behind fail no plan, since a rollout may come first.
 func (l *Lock) Preflight(ctx context.Context) ([]step.Warning, error) {
-	warnings := l.spec.Exclude.Warnings("Its version is not checked, and older code may damage the directory if it comes back.")
+	found, undone, err := l.look(ctx)
+	warnings := l.spec.Exclude.Warnings("Its version is not checked, and older code may damage the directory if it comes back.", l.knownHosts(found))
 	if l.spec.SkipVerification {
 		warnings = append(warnings, step.Warning{
 			Summary: "Host versions are not verified",
 			Detail:  "skip_verification lets the directory be migrated while hosts run code that does not know its new layout.",
 		})
 	}
-	found, undone, err := l.look(ctx)
 	if _, unreachable := errors.AsType[unreachableError](err); unreachable {
 		return warnings, step.Uncertain(err)
 	}

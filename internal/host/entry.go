@@ -70,6 +70,9 @@ func (f Fleet) Open(connect Connect) (all []Named, err error) {
 	return all, nil
 }
 
+// Names lists every host, excluded or not.
+func (f Fleet) Names() []string { return slices.Sorted(maps.Keys(f.Hosts)) }
+
 // Hostname is the host's address with no port, as it goes in a URL.
 func (f Fleet) Hostname(name string) string {
 	if f.Hosts[name].Local {
@@ -117,9 +120,13 @@ func (e Exclusions) Validate() error {
 	return errors.Join(problems...)
 }
 
-// Warnings are for every plan. The effect is a sentence about one excluded host.
-func (e Exclusions) Warnings(effect string) (all []step.Warning) {
+// Warnings are for every plan. The effect is a sentence about one excluded host, and known are the names that a host may go by.
+func (e Exclusions) Warnings(effect string, known []string) (all []step.Warning) {
 	for _, name := range slices.Sorted(maps.Keys(e)) {
+		if !slices.ContainsFunc(known, func(other string) bool { return SameName(name, other) }) {
+			all = append(all, step.Warning{Summary: "No host is named " + name, Detail: "`exclude` names it, to no effect. " + step.Nearest(name, known)})
+			continue
+		}
 		reason := strings.TrimRight(strings.TrimSpace(e[name]), ".")
 		all = append(all, step.Warning{Summary: name + " is excluded", Detail: "Reason: " + reason + ". " + effect})
 	}

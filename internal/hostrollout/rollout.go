@@ -35,6 +35,7 @@ type Rollout struct {
 	clients Clients
 	lease   lease.Store
 	units   []*unit
+	byName  map[string]*unit
 }
 
 // New connects to nothing.
@@ -46,10 +47,11 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Rollout{spec: spec, clients: clients}
+	r := &Rollout{spec: spec, clients: clients, byName: map[string]*unit{}}
 	r.lease = hostrecord.Record[mark]{Replicas: hosts[:min(len(hosts), leaseHosts)], Name: "rollout-" + spec.ID()}.Lease()
 	for _, h := range hosts {
-		r.units = append(r.units, newUnit(spec.ID(), h))
+		r.byName[h.Name] = newUnit(spec.ID(), h)
+		r.units = append(r.units, r.byName[h.Name])
 	}
 	r.target, err = version.Parse(spec.TargetVersion)
 	return r, err
@@ -57,10 +59,14 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 
 // survey reads every host, and fails for those that it cannot.
 func (r *Rollout) survey(ctx context.Context) error {
-	parallel.Map(r.units, func(u *unit) error { return r.inspect(ctx, u) })
+	return askEach(r.units, func(u *unit) error { return r.inspect(ctx, u) })
+}
+
+// askEach leaves each host its own error, and fails for those that have one.
+func askEach(units []*unit, ask func(*unit) error) error {
 	causes := map[string]error{}
-	for _, u := range r.units {
-		causes[u.Name] = u.err
+	for i, err := range parallel.Map(units, ask) {
+		units[i].err, causes[units[i].Name] = err, err
 	}
 	return host.Unreadable(causes)
 }
@@ -83,8 +89,8 @@ func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
 
 // Preflight implements step.Preflighter.
 func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
-	warnings := r.spec.Exclude.Warnings("It stays at its version.")
-	err := errors.Join(r.survey(ctx), r.obstacles())
+	warnings := r.spec.Exclude.Warnings("It stays at its version.", r.spec.Names())
+	err := errors.Join(r.survey(ctx), r.obstacles(r.units))
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err != nil && !slices.ContainsFunc(r.units, r.due) {
 		return warnings, step.Uncertain(err)
@@ -96,42 +102,28 @@ func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 }
 
 func (r *Rollout) preview(ctx context.Context) (warnings []step.Warning) {
-	var roll rollout.Roll
-	for _, u := range r.units {
-		if u.inFlight() {
-			roll.Resumed = append(roll.Resumed, u.Name)
-		} else if r.due(u) {
-			roll.Waiting = append(roll.Waiting, u.Name)
-		}
-	}
-	count := len(roll.Resumed) + len(roll.Waiting)
+	roll := r.roll()
+	count := len(slices.DeleteFunc(slices.Clone(r.units), func(u *unit) bool { return !r.due(u) }))
 	if count == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(r.units, r.runsAnother) {
+	if slices.ContainsFunc(roll.Units, rollout.Unit.NeedsWindow) {
 		warnings = r.spec.Windows.Warnings(ctx, host.Clock(r.units[0]))
 	}
-	roll.Window, _ = rollout.Window(r.spec.MaxUnavailable, len(r.units)) // The spec is valid.
 	return append(warnings, step.Warning{
 		Summary: fmt.Sprintf("%s will be upgraded to %s on %s", r.spec.ID(), r.target.Bare(), step.Count(count, "host")),
 		Detail:  roll.Preview(),
 	})
 }
 
-func (r *Rollout) checkWindow(ctx context.Context) error {
-	return r.spec.Windows.Check(ctx, host.Clock(r.units[0]))
-}
-
 func (r *Rollout) due(u *unit) bool {
-	return u.err == nil && (u.inFlight() || r.runsAnother(u))
+	return u.err == nil && (u.inFlight() || u.running != nil && !r.complies(u))
 }
 
-// runsAnother reports a host whose service has to be stopped, which takes a maintenance window.
-func (r *Rollout) runsAnother(u *unit) bool { return u.running != nil && !r.complies(u) }
-
-func (r *Rollout) obstacles() error {
+// obstacles are the hosts that are down on another's account, and those that would be downgraded.
+func (r *Rollout) obstacles(units []*unit) error {
 	var down, ahead []string
-	for _, u := range r.units {
+	for _, u := range units {
 		if u.err == nil && u.running == nil && !u.inFlight() {
 			down = append(down, u.Name+": "+u.down.Error())
 		}
@@ -172,73 +164,25 @@ func (r *Rollout) Run(ctx context.Context) error {
 
 func (r *Rollout) run(ctx context.Context) error {
 	progress.Phase(ctx, "inspecting")
-	if err := errors.Join(r.survey(ctx), r.obstacles()); err != nil {
+	if err := errors.Join(r.survey(ctx), r.obstacles(r.units)); err != nil {
 		return err
 	}
-	window, err := rollout.Window(r.spec.MaxUnavailable, len(r.units))
-	if err != nil {
+	// What a host's service does says nothing while a command of an earlier apply is still at work on it.
+	if err := parallel.Each(r.units, func(u *unit) error {
+		if !u.inFlight() {
+			return nil
+		}
+		return failure(u.Name, r.awaitEarlierJob(progress.WithUnit(ctx, u.Name), u))
+	}); err != nil {
 		return err
 	}
-	units := map[string]*unit{}
-	roll := rollout.Roll{
-		Window: window,
-		Permit: r.checkWindow,
-		Work:   func(ctx context.Context, name string) error { return failure(name, r.upgrade(ctx, units[name])) },
-		Finish: func(ctx context.Context, name string) error { return failure(name, r.finish(ctx, units[name])) },
-		Withdraw: func(ctx context.Context, name string) error {
-			return errors.Join(units[name].beginAttempt(ctx), r.perform(ctx, units[name], "leave", "leaving"))
-		},
-	}
+	roll := r.roll()
 	if r.spec.Health != nil {
 		monitor, err := r.monitor(*r.spec.Health, r.clients.Health)
 		if err != nil {
 			return err
 		}
 		roll.Health = func(ctx context.Context) error { return monitor.Await(ctx, 0) }
-	}
-	var behind []*unit
-	// Hosts that are down or upgraded resume together. One that still serves the old version resumes alone.
-	resumptions := [][]string{nil}
-	for _, u := range r.units {
-		units[u.Name] = u
-		switch {
-		case u.inFlight() && !r.runsAnother(u):
-			resumptions[0] = append(resumptions[0], u.Name)
-		case u.inFlight():
-			resumptions = append(resumptions, []string{u.Name})
-		case r.due(u):
-			behind = append(behind, u)
-		}
-	}
-	for _, roll.Resumed = range resumptions {
-		if len(roll.Resumed) > 0 && r.runsAnother(units[roll.Resumed[0]]) {
-			if err := r.checkWindow(ctx); err != nil {
-				return err
-			}
-		}
-		if err := roll.Run(ctx); err != nil {
-			return err
-		}
-	}
-	if len(behind) == 0 {
-		return nil
-	}
-	if err := r.checkWindow(ctx); err != nil {
-		return err
-	}
-	roll.Resumed = nil
-	for _, u := range behind {
-		roll.Waiting = append(roll.Waiting, u.Name)
-	}
-	if err := parallel.Each(behind, func(u *unit) error {
-		ctx := progress.WithUnit(ctx, u.Name)
-		err := r.perform(ctx, u, "prepare", "preparing")
-		if err == nil && r.spec.Commands.Prepare != nil {
-			progress.Rest(ctx, "prepared")
-		}
-		return failure(u.Name, err)
-	}); err != nil {
-		return err
 	}
 	return roll.Run(ctx)
 }
@@ -250,13 +194,11 @@ func (r *Rollout) monitor(spec health.Spec, dependencies health.Dependencies) (*
 
 func (r *Rollout) held() (held []string) {
 	for _, u := range r.units {
-		if u.inFlight() {
+		if u.inFlight() && r.complies(u) && !u.left {
+			held = append(held, u.Name+" is upgraded, and not finished")
+		} else if u.inFlight() {
 			held = append(held, u.Name+" is out of service")
 		}
 	}
 	return held
-}
-
-func failure(name string, err error) error {
-	return step.OfUnit("Host", name, "cannot be upgraded", err, "Mend the cause, revert target_version or name the host in `exclude`, then apply again.")
 }

@@ -56,7 +56,7 @@ func (s Spec) ID() string { return strings.ToLower(strings.TrimSpace(s.Name)) }
 
 // Validate reports every problem.
 func (s Spec) Validate() error {
-	_, badWindow := rollout.Window(s.MaxUnavailable, 1)
+	_, badWindow := rollout.BatchSize(s.MaxUnavailable, 1)
 	problems := []error{s.Fleet.Validate(), badWindow, s.Windows.Validate()}
 	if !nameForm.MatchString(s.ID()) {
 		problems = append(problems, step.Invalid("name", fmt.Errorf("%q is not up to 63 letters, digits, dots, dashes and underscores", s.Name)))

@@ -33,6 +33,8 @@ type unit struct {
 	down    error
 	// err is set when the host could not be read.
 	err error
+	// left is set from when this run takes the host in hand until it has rejoined.
+	left bool
 }
 
 func newUnit(rollout string, h host.Named) *unit {
@@ -56,11 +58,11 @@ func (u *unit) saveMark(ctx context.Context) error {
 	return u.record.Edit(ctx, func(m *mark) { *m = u.mark })
 }
 
-func (r *Rollout) inspect(ctx context.Context, u *unit) error {
-	if u.mark, u.err = u.record.Load(ctx); u.err == nil {
-		u.err = r.askVersion(ctx, u)
+func (r *Rollout) inspect(ctx context.Context, u *unit) (err error) {
+	if u.mark, err = u.record.Load(ctx); err != nil {
+		return err
 	}
-	return u.err
+	return r.askVersion(ctx, u)
 }
 
 // askVersion takes a command that fails for a service that is down.

@@ -10,24 +10,14 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 // upgrade takes one host from wherever it is to the target, and back into service.
-func (r *Rollout) upgrade(ctx context.Context, u *unit) error {
-	resumed := u.inFlight()
-	if resumed {
-		if err := r.awaitEarlierJob(ctx, u); err != nil {
-			return err
-		}
-	}
-	if err := r.askVersion(ctx, u); err != nil {
-		return err
-	}
-	if !resumed && r.complies(u) {
-		return nil
-	}
-	if !r.complies(u) {
-		if err := r.replace(ctx, u, resumed); err != nil {
+func (r *Rollout) upgrade(ctx context.Context, u *unit, from rollout.Progress) error {
+	if from != rollout.OnTrial {
+		u.left = true
+		if err := r.replace(ctx, u, from == rollout.Begun); err != nil {
 			return err
 		}
 	}
@@ -46,14 +36,18 @@ func (r *Rollout) upgrade(ctx context.Context, u *unit) error {
 			return fmt.Errorf("unit_health: %w", err)
 		}
 	}
-	return r.perform(ctx, u, "rejoin", "rejoining")
+	err := r.perform(ctx, u, "rejoin", "rejoining")
+	u.left = err != nil
+	return err
+}
+
+func (r *Rollout) withdraw(ctx context.Context, u *unit) error {
+	u.left = r.spec.Commands.Leave != nil
+	return errors.Join(u.beginAttempt(ctx), r.perform(ctx, u, "leave", "leaving"))
 }
 
 // replace stops the service, and starts it at the target.
 func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
-	if u.running != nil && r.target.Before(*u.running) && !r.spec.AllowDowngrade {
-		return fmt.Errorf("it now runs %s, and target_version is %s", u.running.Bare(), r.target.Bare())
-	}
 	// With the service down, the earlier attempt goes on, with any install that it finished.
 	if !resumed || u.running != nil {
 		if err := u.beginAttempt(ctx); err != nil {

@@ -52,7 +52,7 @@ type NodePod struct {
 func IsNodePod(pod *corev1.Pod) bool { return pod.Labels[nodePodLabel] != "" }
 
 // Run implements host.Host. Cancellation leaves a command that has started to
-// finish, since deleting its pod would kill it halfway. Sweep removes that pod.
+// finish, since deleting its pod would kill it halfway. SweepNodePods removes that pod.
 func (n NodePod) Run(ctx context.Context, command host.Command) (host.Result, error) {
 	pods := n.Cluster.CoreV1().Pods(n.Namespace)
 	pod := n.pod(command)
@@ -72,30 +72,12 @@ func (n NodePod) Run(ctx context.Context, command host.Command) (host.Result, er
 	if pod.Status.Phase != corev1.PodRunning {
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
 		defer cancel()
-		_ = pods.Delete(cleanup, pod.Name, metav1.DeleteOptions{}) // Sweep tries again.
+		_ = pods.Delete(cleanup, pod.Name, metav1.DeleteOptions{}) // SweepNodePods tries again.
 	}
 	if err != nil {
 		return host.Result{}, err
 	}
 	return n.result(pod)
-}
-
-// Sweep removes the pods that commands left on the node, running or not.
-func (n NodePod) Sweep(ctx context.Context) error {
-	pods := n.Cluster.CoreV1().Pods(n.Namespace)
-	selector := labels.Set{nodePodLabel: string(n.Node.UID)}.String()
-	return Retry(ctx, func() error {
-		left, err := pods.List(ctx, metav1.ListOptions{LabelSelector: selector})
-		if err != nil {
-			return err
-		}
-		for _, pod := range left.Items {
-			if err := pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 func (n NodePod) pod(command host.Command) *corev1.Pod {

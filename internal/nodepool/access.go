@@ -94,10 +94,10 @@ func (p *Pool) machineOf(node *corev1.Node) (machine, error) {
 	return m, nil
 }
 
-// sweep removes what interrupted commands left. No command may be running.
+// sweep removes what interrupted commands left, once they have ended.
 func (m machine) sweep(ctx context.Context) error {
 	if pod, ok := m.Host.(kube.NodePod); ok {
-		return pod.Sweep(ctx)
+		return pod.Cluster.SweepNodePods(ctx, pod.Namespace, []*corev1.Node{pod.Node})
 	}
 	return nil
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -48,13 +48,21 @@ func (d Drain) Run(ctx context.Context) error {
 			if s, err = d.adoptNewcomers(ctx, s); err != nil {
 				return err
 			}
-			if s, err = d.inspect(ctx, s); err != nil {
+			var transient []marked
+			if s, transient, err = d.inspect(ctx, s); err != nil {
 				return err
+			}
+			// Nodes in flight go first, and may be why health fails.
+			if !slices.ContainsFunc(s.work(), s.inFlight) {
+				if s, err = d.persist(ctx, s, transient); err != nil {
+					return err
+				}
+				transient = nil
 			}
 			if len(s.work()) == 0 {
 				break
 			}
-			if err := d.pass(ctx, s); err != nil {
+			if err := d.pass(ctx, s, transient); err != nil {
 				return err
 			}
 			if s, err = d.survey(ctx); err != nil {
@@ -91,11 +99,22 @@ func (s *survey) memberWork() []marked {
 	return members
 }
 
-func (d Drain) pass(ctx context.Context, s *survey) error {
-	if !slices.ContainsFunc(s.work(), s.resumes) {
-		if err := d.checkWindow(ctx); err != nil {
-			return err
-		}
+// pass takes each node in hand once, but for those that only lack boot files.
+func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r, err := d.newRoller(ctx)
+	if err != nil {
+		return err
+	}
+	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit { return s.updates(r.drainer.HasPods) })
+	if err != nil {
+		return err
+	}
+	later := byName(transient)
+	schedule.Units = slices.DeleteFunc(schedule.Units, func(unit rollout.Unit) bool { return later[unit.Name].Node != nil })
+	if err := schedule.CheckStart(ctx); err != nil {
+		return err
 	}
 	if lacking := s.surgeLacking(); lacking > 0 {
 		return &step.Failure{
@@ -104,17 +123,7 @@ func (d Drain) pass(ctx context.Context, s *survey) error {
 			Remedy:  "Put the receipt of an upgrade_nodepool_surge in this step's `after`, and apply again.",
 		}
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	r, err := d.newRoller(ctx)
-	if err != nil {
-		return err
-	}
 	if err := r.checkCanFinish(ctx, s); err != nil {
-		return err
-	}
-	schedule, err := r.schedule(s, s.work())
-	if err != nil {
 		return err
 	}
 	if _, err := d.openRoll(ctx, s); err != nil {
@@ -122,34 +131,15 @@ func (d Drain) pass(ctx context.Context, s *survey) error {
 	}
 
 	nodes := byName(s.work())
-	schedule.Work = func(ctx context.Context, name string) error {
-		if r.hasLost(nodes[name].Node) {
-			return nil
-		}
-		if err := d.holdMachine(ctx, nodes[name].Node); err != nil {
+	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
+		if err := d.holdMachine(ctx, nodes[unit.Name].Node); err != nil {
 			return err
 		}
-		return r.upgrade(ctx, nodes[name].Node)
+		return r.upgrade(ctx, nodes[unit.Name].Node, unit.Progress)
 	}
-	schedule.Withdraw = func(ctx context.Context, name string) error {
-		if r.hasLost(nodes[name].Node) {
-			return nil
-		}
-		_, err := d.editMarks(ctx, nodes[name].Node, (*marked).cordon)
-		return err
-	}
+	schedule.Withdraw = func(ctx context.Context, name string) error { return r.withdraw(ctx, nodes[name].Node) }
 	schedule.Finish = func(ctx context.Context, name string) error { return d.finish(ctx, nodes[name].Node) }
 	return schedule.Run(ctx)
-}
-
-// hasLost reports whether a node left the pool while it waited for its turn.
-func (r roller) hasLost(node *corev1.Node) bool {
-	current := r.store.latest()
-	if _, inFlight := current.unitOf(node); inFlight || current.surgeStateOf(node) != "" {
-		return false
-	}
-	live, ok := r.seen(node)
-	return !ok || !labels.SelectorFromSet(r.policy.NodeSelector).Matches(labels.Set(live.Labels))
 }
 
 func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
@@ -163,7 +153,7 @@ func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
 		}
 		r.markUnverified(nodeChanges)
 	})
-	return err
+	return nodeFailure(node.Name, "cannot be recorded as done", err, resumeRemedy)
 }
 
 // awaitResources waits for members that have every change and still offer too

@@ -61,7 +61,13 @@ func finding(kind, summary, detail string, objects []string) Finding {
 
 // Forecast fails only if it cannot tell. No list in it is nil.
 func (p *Pool) Forecast(ctx context.Context) (Forecast, error) {
-	preview, warnings, err := p.preflight(ctx)
+	// A data source has no state to say whose the pool is, so it leaves that to the strategy.
+	var recorded map[string]string
+	if !p.foreign {
+		current, _ := p.store.load(ctx) // The preflight reads it again, and reports the error.
+		recorded = current.Selector
+	}
+	preview, warnings, err := p.preflight(ctx, recorded)
 	f := Forecast{Preview: preview, CanFinish: err == nil, Blockers: []Finding{}, Warnings: []Finding{}}
 	f.Nodes = append([]string{}, f.Nodes...)
 	failures := step.Failures(err, "")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
@@ -13,6 +14,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -21,46 +23,61 @@ const (
 	settleTime = 2 * time.Minute
 	// longestPause spaces out questions to a node.
 	longestPause = 2 * time.Second
+
+	inspectRemedy = "Mend the cause, or name the node in `exclude`, then apply again."
 )
 
-// inspect marks the outdated members that turn out to comply, so that they are
-// never disrupted, and returns a new survey.
-func (p *Pool) inspect(ctx context.Context, s *survey) (*survey, error) {
-	candidates := where(s.unstarted(), func(node marked) bool {
-		return kube.NodeReady(node.Node) &&
-			!slices.ContainsFunc(p.unproven(node), func(change nodeconfig.Change) bool { return !change.Checkable() })
+// inspect marks the outdated members that turn out to comply, so that they are never
+// disrupted, and returns a new survey. The transient ones comply only until their next boot.
+func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient []marked, _ error) {
+	candidates := where(s.work(), func(node marked) bool {
+		checkable := !slices.ContainsFunc(p.unproven(node), func(change nodeconfig.Change) bool { return !change.Checkable() })
+		isNew := s.progress(node) == rollout.Behind && s.record.surgeStateOf(node.Node) == ""
+		return kube.NodeReady(node.Node) && (isNew && checkable || s.progress(node) == rollout.OnTrial)
 	})
 	if len(candidates) == 0 {
-		return s, nil
+		return s, nil, nil
 	}
-	err := parallel.Each(candidates, func(node marked) error {
-		return nodeFailure(node.Name, "cannot be inspected", p.inspectNode(progress.WithUnit(ctx, node.Name), node),
-			"Mend the cause, or name the node in `exclude`, then apply again.")
+	var found sync.Map
+	err := parallel.Each(candidates, func(node marked) (err error) {
+		ctx := progress.WithUnit(ctx, node.Name)
+		if s.inFlight(node) {
+			err = p.recheck(ctx, node)
+		} else if err = p.inspectNode(ctx, node); errors.Is(err, nodeconfig.ErrFleeting) {
+			found.Store(node.Name, true)
+			return nil
+		}
+		return nodeFailure(node.Name, "cannot be inspected", err, inspectRemedy)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return p.resurvey(ctx)
+	s, err = p.resurvey(ctx)
+	return s, where(candidates, func(node marked) bool { _, ok := found.Load(node.Name); return ok }), err
 }
 
+// inspectNode changes nothing on the node. It gives ErrFleeting for one that lacks only boot files.
 func (p *Pool) inspectNode(ctx context.Context, node marked) error {
 	progress.Phase(ctx, "inspecting")
 	m, err := p.machineOf(node.Node)
 	if err != nil {
 		return err
 	}
+	var fleeting error
 	for _, change := range p.unproven(node) {
-		absent, err := p.check(ctx, m, change)
-		if errors.Is(absent, nodeconfig.ErrFleeting) {
-			absent, err = nil, p.adopt(ctx, m, node, change)
-		}
-		if err != nil {
+		switch absent, err := p.check(ctx, m, change); {
+		case err != nil:
 			return err
-		}
-		if absent != nil {
+		case errors.Is(absent, nodeconfig.ErrFleeting):
+			fleeting = absent
+		case absent != nil:
 			progress.Rest(ctx, "outdated")
-			return nil //nolint:nilerr // A failed check is an answer: the node is outdated.
+			return nil
 		}
+	}
+	if fleeting != nil {
+		progress.Rest(ctx, "lacks boot files")
+		return fleeting
 	}
 	if err := m.sweep(ctx); err != nil {
 		return err
@@ -70,12 +87,35 @@ func (p *Pool) inspectNode(ctx context.Context, node marked) error {
 	return err
 }
 
-func (p *Pool) adopt(ctx context.Context, m machine, node marked, change nodeconfig.Change) error {
-	if err := p.noteWritten(ctx, node, change); err != nil {
+// recheck ends the trial of a node that has lost a change, so that it passes the gate before the change is made again.
+func (p *Pool) recheck(ctx context.Context, node marked) error {
+	m, err := p.machineOf(node.Node)
+	if err != nil {
 		return err
 	}
-	change = change.Adopt()
-	return runJob(ctx, m, change.Name, jobOn(node.Node, change.Name, token(), change.Command(m.env)))
+	var lost []string
+	for _, change := range p.config.Changes {
+		if !change.Checkable() {
+			continue
+		}
+		absent, err := p.check(ctx, m, change)
+		if err != nil {
+			return err
+		}
+		if absent != nil {
+			lost = append(lost, change.Digest())
+		}
+	}
+	if len(lost) == 0 {
+		return nil
+	}
+	if _, err := p.edit(ctx, func(r *record) { r.editUnit(node.Node, (*unit).startOver) }); err != nil {
+		return err
+	}
+	_, err = p.editMarks(ctx, node.Node, func(node *marked) {
+		node.member.Proven = slices.DeleteFunc(node.member.Proven, func(digest string) bool { return slices.Contains(lost, digest) })
+	})
+	return err
 }
 
 // noteWritten comes before anything that may write a built-in change's files, so that a revert finds them.

@@ -23,15 +23,20 @@ type Preview struct {
 	Evictions int      `json:"evictions"`
 }
 
-func (p Preview) warning(pool string) step.Warning {
+func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
 	order, extent := p.Nodes, "Up"
 	if p.Surge > 0 {
 		order, extent = slices.Concat([]string{"a surge node"}, p.Nodes), "With "+step.Count(p.Surge, "surge node")+", up"
 	}
+	complying := "A node that turns out to comply is left alone."
+	if slices.ContainsFunc(config.Kinds(), func(kind nodeconfig.Kind) bool { return kind != nodeconfig.Packages }) {
+		complying = "A node that turns out to comply is not drained. If it would lose that at a reboot, " +
+			"its boot files are written: in a maintenance window, and on a canary first."
+	}
 	return step.Warning{
 		Summary: fmt.Sprintf("Pool %s will roll up to %s", pool, step.Count(len(p.Nodes), "node")),
-		Detail: fmt.Sprintf("Order: %s.\n%s to %s and about %s. A node that turns out to comply is left alone.",
-			rollout.Order(order, p.BatchSize), extent, step.Count(p.Reboots, "reboot"), step.Count(p.Evictions, "eviction")),
+		Detail: fmt.Sprintf("Order: %s.\n%s to %s and about %s. %s",
+			rollout.Order(order, p.BatchSize), extent, step.Count(p.Reboots, "reboot"), step.Count(p.Evictions, "eviction"), complying),
 	}
 }
 
@@ -45,7 +50,7 @@ type outlook struct {
 func (s *survey) assess(drainer *drain.Drainer) (o outlook, err error) {
 	// Those in flight go first.
 	work := s.memberWork()
-	work = slices.Concat(where(work, s.resumes), where(work, func(node marked) bool { return !s.resumes(node) }))
+	work = slices.Concat(where(work, s.inFlight), where(work, func(node marked) bool { return !s.inFlight(node) }))
 	outdated := where(work, s.unproven)
 	surge, unavailable := s.limits()
 	roll := placement.Roll{

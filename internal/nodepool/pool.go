@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -82,13 +83,21 @@ func (p *Pool) exclusively(ctx context.Context, failed string, work func(context
 		}
 		return work(ctx, s)
 	})
-	return p.withHeld(err, "Pool "+p.policy.Name+" "+failed)
+	return p.withHeld(ctx, err, "Pool "+p.policy.Name+" "+failed)
 }
 
 // withHeld ends an error with what stays out of its normal state.
-func (p *Pool) withHeld(err error, summary string) error {
-	latest := p.store.latest()
-	return step.WithHeld(err, summary, latest.held())
+func (p *Pool) withHeld(ctx context.Context, err error, summary string) error {
+	s := &survey{pool: p, record: p.store.latest()}
+	if err != nil && len(s.record.Units) > 0 {
+		// Only the nodes can say which are cordoned, and an interrupted run must say it too.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		if live, err := p.survey(ctx); err == nil {
+			s = live
+		}
+	}
+	return step.WithHeld(err, summary, s.held())
 }
 
 func (p *Pool) eventSubject(node string) corev1.ObjectReference {

@@ -17,15 +17,15 @@ import (
 // strategy knows the target before apply. It reaches no node, so one that is
 // not proven counts as outdated.
 func (st Strategy) Preflight(ctx context.Context) ([]step.Warning, error) {
-	preview, warnings, err := st.preflight(ctx)
+	preview, warnings, err := st.preflight(ctx, st.Previous)
 	if err == nil && len(preview.Nodes) > 0 {
-		warnings = append(warnings, preview.warning(st.policy.Name))
+		warnings = append(warnings, preview.warning(st.policy.Name, st.config))
 	}
 	return warnings, err
 }
 
 // preflight reads the pods only if a node is outdated.
-func (p *Pool) preflight(ctx context.Context) (Preview, []step.Warning, error) {
+func (p *Pool) preflight(ctx context.Context, previous map[string]string) (Preview, []step.Warning, error) {
 	s, err := p.survey(ctx)
 	if err != nil {
 		return Preview{}, nil, p.unreadable(err)
@@ -35,11 +35,11 @@ func (p *Pool) preflight(ctx context.Context) (Preview, []step.Warning, error) {
 		// The same apply may be about to make the nodes.
 		warnings = append(warnings, step.Warning{Summary: empty[0].Summary, Detail: empty[0].Detail()})
 	}
-	if len(s.unstarted())+len(s.surge) > 0 {
+	if len(s.outdated())+len(s.surge) > 0 {
 		warnings = append(warnings, p.WindowWarnings(ctx)...)
 	}
 	if !p.foreign {
-		err = errors.Join(p.checkHeldRoll(s), p.checkOverlap(ctx, s), p.preflightDeployment(ctx, s))
+		err = errors.Join(p.checkClaim(ctx, s, previous), p.preflightDeployment(ctx, s))
 	}
 	if err != nil || len(s.outdated()) == 0 {
 		return Preview{}, warnings, p.unreadable(err)
@@ -77,7 +77,7 @@ func (s *survey) exclusionWarnings() []step.Warning {
 	for _, name := range slices.Sorted(maps.Keys(policy.Exclude)) {
 		line := name + ": " + policy.Exclude[name]
 		if node, ok := present[name]; !ok {
-			line += " (the pool has no such node)"
+			line += " (the pool has no such node. " + step.Nearest(name, namesOf(s.all())) + ")"
 		} else if s.inFlight(node) {
 			line += " (it stays cordoned, and its change resumes once it is no longer excluded)"
 		}

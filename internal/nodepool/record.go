@@ -113,6 +113,12 @@ func (u *unit) aimAt(goal []string) {
 	u.Goal, u.Attempt, u.Customised = goal, token(), false
 }
 
+// startOver has the next attempt make each change again, unless its check passes by then.
+func (u *unit) startOver() {
+	u.Attempt, u.Customised, u.Abandoned = token(), false, false
+	clear(u.Started)
+}
+
 func token() string { return strings.ToLower(rand.Text()[:10]) }
 
 func (r *record) unitOf(node *corev1.Node) (unit, bool) {
@@ -163,20 +169,32 @@ func (r *record) markUnverified(source string) {
 	r.Unverified[source] = token()
 }
 
-// held lists what is out of its normal state.
-func (r *record) held() []string {
-	var held []string
+// held lists what is out of its normal state. A node in flight is taken for cordoned unless the survey shows otherwise.
+func (s *survey) held() []string {
+	r, nodes := s.record, byName(s.all())
+	var held, cordoned, serving []string
 	if r.Roll != nil && len(r.Roll.Surge) > 0 {
 		held = append(held, step.Count(len(r.Roll.Surge), "surge node")+" ("+step.Names(slices.Collect(maps.Keys(r.Roll.Surge)))+")")
 	}
 	if r.Roll != nil && r.Roll.Awaited > 0 {
 		held = append(held, "a request for "+step.Count(r.Roll.Awaited, "more node"))
 	}
-	switch names := slices.Collect(maps.Keys(r.Units)); {
-	case len(names) == 1:
-		held = append(held, names[0]+" is cordoned")
-	case len(names) > 1:
-		held = append(held, step.Names(names)+" are cordoned")
+	for name := range r.Units {
+		if node, ok := nodes[name]; ok && !node.Spec.Unschedulable {
+			serving = append(serving, name)
+		} else {
+			cordoned = append(cordoned, name)
+		}
 	}
-	return held
+	return slices.Concat(held, inState(cordoned, "cordoned"), inState(serving, "in service, and not finished"))
+}
+
+func inState(nodes []string, state string) []string {
+	switch len(nodes) {
+	case 0:
+		return nil
+	case 1:
+		return []string{nodes[0] + " is " + state}
+	}
+	return []string{step.Names(nodes) + " are " + state}
 }

@@ -159,7 +159,7 @@ func TestExcludeIsTheWayRoundADeadNode(t *testing.T) {
 	assert.Equal(t, "Pool workers will roll up to 1 node", warnings[1].Summary)
 	assert.Equal(t, "Pool workers excludes 2 nodes", warnings[0].Summary)
 	assert.Contains(t, warnings[0].Detail, dead.Name+": disk failed (it stays cordoned")
-	assert.Contains(t, warnings[0].Detail, "typo: unknown (the pool has no such node)")
+	assert.Contains(t, warnings[0].Detail, "typo: unknown (the pool has no such node. ")
 	b.converge()
 	assert.Equal(t, []int{1, 0, 1}, b.reboots())
 	assert.True(t, b.node("2").Spec.Unschedulable)

@@ -23,17 +23,32 @@ func (p *Pool) newRoller(ctx context.Context) (roller, error) {
 	return roller{Pool: p, view: view, drainer: drainer}, err
 }
 
-// schedule returns a roll over nodes that keeps the floor and the health checks.
-func (r roller) schedule(s *survey, nodes []marked) (rollout.Roll, error) {
+// schedule returns a roll that keeps the pool's floor, windows and health checks. units says what a survey leaves to do.
+func (r roller) schedule(s *survey, units func(*survey) []rollout.Unit) (rollout.Roll, error) {
 	surge, unavailable := s.limits()
+	first := byName(s.all())
 	schedule := rollout.Roll{
-		Resumed:  namesOf(where(nodes, s.resumes)),
-		Waiting:  namesOf(where(nodes, func(node marked) bool { return !s.resumes(node) })),
-		Window:   surge + unavailable,
-		Choose:   r.choose,
-		Permit:   r.checkWindow,
-		Changed:  r.view.Changed,
-		Patience: r.policy.nodeTimeout(),
+		Units: units(s),
+		Look: func(context.Context, []string) (_ []rollout.Unit, err error) {
+			if s, err = r.glance(r.view); err != nil {
+				return nil, err
+			}
+			// A node that has taken another's name counts towards the floor, and its own work is for the next pass.
+			now, nodes := units(s), byName(s.all())
+			for i, unit := range now {
+				if was, ok := first[unit.Name]; ok && was.UID != nodes[unit.Name].UID {
+					now[i].Progress = rollout.Done
+				}
+			}
+			return now, nil
+		},
+		Noun:        "node",
+		Floor:       s.floor(),
+		BatchSize:   surge + unavailable,
+		CheckWindow: r.checkWindow,
+		Choose:      func(admitted, inFlight []string) (string, string) { return r.choose(s, admitted, inFlight) },
+		Changed:     r.view.Changed,
+		Patience:    r.policy.nodeTimeout(),
 	}
 	if r.policy.Health == nil {
 		return schedule, nil
@@ -43,11 +58,4 @@ func (r roller) schedule(s *survey, nodes []marked) (rollout.Roll, error) {
 	monitor, err := health.NewMonitor(spec, r.clients.Health)
 	schedule.Health = func(ctx context.Context) error { return monitor.Await(ctx, 0) }
 	return schedule, err
-}
-
-// resumes reports whether a node is out of service on our account already. One
-// that is in flight and still serves as it did must be admitted again.
-func (s *survey) resumes(node marked) bool {
-	u, inFlight := s.record.unitOf(node.Node)
-	return inFlight && (u.halfDone() || !available(node))
 }

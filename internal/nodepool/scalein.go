@@ -12,6 +12,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -87,24 +88,48 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.finishRemovals(ctx, s); err != nil {
-		return nil, err
+	// Only a live survey can say that no surge node is left.
+	for {
+		if err := r.finishRemovals(ctx, s); err != nil {
+			return nil, err
+		}
+		if len(s.surge) == 0 {
+			break
+		}
+		if err := r.removeSurge(ctx, s); err != nil {
+			return nil, err
+		}
+		if s, err = p.survey(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if _, err := r.drainer.Assess(namesOf(s.surge)); err != nil {
-		return nil, err
-	}
-	if err := p.checkRemovable(ctx, s); err != nil {
-		return nil, err
-	}
-	schedule, err := r.schedule(s, s.surge)
+	awaited, err := p.settleMachines(ctx)
 	if err != nil {
 		return nil, err
+	}
+	kept := where(s.excluded, func(node marked) bool { return s.record.surgeStateOf(node.Node) != "" })
+	if err := p.disown(ctx, kept); err != nil {
+		return nil, err
+	}
+	return p.scaleInWarnings(kept, awaited), p.closeRoll(ctx)
+}
+
+func (r roller) removeSurge(ctx context.Context, s *survey) error {
+	if _, err := r.drainer.Assess(namesOf(s.surge)); err != nil {
+		return err
+	}
+	if err := r.checkRemovable(ctx, s); err != nil {
+		return err
+	}
+	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit { return s.removals(r.drainer.HasPods) })
+	if err != nil {
+		return err
 	}
 	// One after another, each would take the pods of the last, and move them again.
 	schedule.NoCanary = true
 	nodes, tenants := byName(s.surge), r.tenantsOfSurge(s)
-	schedule.Work = func(ctx context.Context, name string) error {
-		return nodeFailure(name, "cannot leave the pool", r.retire(ctx, nodes[name].Node, tenants), scaleInRemedy)
+	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
+		return nodeFailure(unit.Name, "cannot leave the pool", r.retire(ctx, nodes[unit.Name].Node, tenants), scaleInRemedy)
 	}
 	// One removal at a time keeps the size that the scaler is told right. None follows
 	// a failed one, since a scaler that took the wrong machine would take another.
@@ -122,19 +147,7 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 		}
 		return err
 	}
-	if err := schedule.Run(ctx); err != nil {
-		return nil, err
-	}
-
-	awaited, err := p.settleMachines(ctx)
-	if err != nil {
-		return nil, err
-	}
-	kept := where(s.excluded, func(node marked) bool { return s.record.surgeStateOf(node.Node) != "" })
-	if err := p.disown(ctx, kept); err != nil {
-		return nil, err
-	}
-	return p.scaleInWarnings(kept, awaited), p.closeRoll(ctx)
+	return schedule.Run(ctx)
 }
 
 // disown leaves surge nodes as they are, cordoned or not, to the operator.

@@ -172,3 +172,16 @@ func TestSurgeNodeThatJoinsDuringInspectionIsNotKept(t *testing.T) {
 	b.converge()
 	assert.Len(t, b.nodes.Nodes(), 1)
 }
+
+func TestScalerIsNeverAskedForFewerNodes(t *testing.T) {
+	b := newBed(t, lab.PoolSpec{Size: 4})
+	b.surgeByCommand("3")
+	b.policy.NodeTimeout, b.policy.Scaler.Command.SetSize.Run = soon, `echo "$UPGRADE_SIZE" >>`+b.journal
+	b.fails("waiting for 3 nodes to join the pool")
+	b.policy.MaxSurge = "1"
+	b.fails("waiting for 1 node to join the pool")
+	require.NoError(t, b.lab.RemoveNode(t.Context(), b.name("4")))
+	b.policy.MaxSurge = "2"
+	b.fails("waiting for 2 nodes to join the pool")
+	assert.Equal(t, []string{"7", "7", "7"}, b.logged())
+}

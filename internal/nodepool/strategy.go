@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
@@ -18,7 +20,11 @@ import (
 
 // Strategy is the head of a pool's chain. It sets the target and labels the
 // nodes, and disrupts nothing.
-type Strategy struct{ *Pool }
+type Strategy struct {
+	*Pool
+	// Previous is the node_selector with which this resource was last applied, if its state has one.
+	Previous map[string]string
+}
 
 // Observe implements step.Step.
 func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
@@ -50,7 +56,7 @@ func (s *survey) unenrolled() []marked {
 // Run implements step.Step.
 func (st Strategy) Run(ctx context.Context) error {
 	return st.exclusively(ctx, "cannot take its strategy", func(ctx context.Context, s *survey) error {
-		if err := errors.Join(st.checkNotEmpty(s), st.checkHeldRoll(s), st.checkOverlap(ctx, s)); err != nil {
+		if err := errors.Join(st.checkNotEmpty(s), st.checkClaim(ctx, s, st.Previous)); err != nil {
 			return err
 		}
 		if !ptr.Equal(s.record.Deployment, st.policy.deploymentRef()) {
@@ -103,6 +109,29 @@ func (p *Pool) checkNotEmpty(s *survey) error {
 	}
 }
 
+// checkClaim refuses a policy that would take over what is another's, or a roll's.
+func (p *Pool) checkClaim(ctx context.Context, s *survey, previous map[string]string) error {
+	if err := p.checkName(s, previous); err != nil {
+		return err
+	}
+	return errors.Join(p.checkHeldRoll(s), p.checkOverlap(ctx, s))
+}
+
+// checkName refuses to drop nodes that the record still selects, unless this resource wrote that selector.
+func (p *Pool) checkName(s *survey, previous map[string]string) error {
+	recorded := labels.Set(s.record.Selector)
+	dropped := where(s.strays, func(node marked) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
+	if s.record.Target == "" || len(dropped) == 0 || maps.Equal(previous, s.record.Selector) {
+		return nil
+	}
+	return &step.Failure{
+		Summary:   "Pool " + p.policy.Name + " already exists, with other nodes",
+		Attribute: "name",
+		Cause:     fmt.Errorf("%s selects %s, and this configuration would drop %s from the pool", p.store, recorded, step.Names(namesOf(dropped))),
+		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its node_selector, then change it.",
+	}
+}
+
 // checkHeldRoll refuses a policy under which the record would mean something else.
 func (p *Pool) checkHeldRoll(s *survey) error {
 	var attribute string
@@ -122,7 +151,7 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 		Attribute: attribute,
 		Cause:     fmt.Errorf("pool %s has not finished the roll that it began with the old value", p.policy.Name),
 		Remedy:    "Put it back and apply, with or without the node change. Then change it.",
-		Held:      s.record.held(),
+		Held:      s.held(),
 	}
 }
 
@@ -160,6 +189,19 @@ func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
 // the record stays for as long as it is all that knows of such a node or a surge.
 func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
 	err = st.exclusively(ctx, "cannot be released", func(ctx context.Context, s *survey) error {
+		if clash := step.Failures(st.checkName(s, nil), ""); clash != nil {
+			warnings = append(warnings, step.Warning{Summary: "Pool " + st.policy.Name + " is another configuration's, and is left alone", Detail: clash[0].Cause.Error() + "."})
+			return nil
+		}
+		if access := st.policy.NodeAccess; access != nil && access.Pod != nil || len(s.record.Units) > 0 {
+			var nodes []*corev1.Node
+			for _, node := range s.all() {
+				nodes = append(nodes, node.Node)
+			}
+			if err := st.cluster.SweepNodePods(ctx, metav1.NamespaceAll, nodes); err != nil {
+				return err
+			}
+		}
 		ours := where(s.all(), func(node marked) bool { return node.member.Pool == st.id })
 		// The record decides, since an earlier destroy may have discharged the node.
 		kept := byName(where(s.all(), func(node marked) bool {
@@ -180,7 +222,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 		left, err := st.store.update(ctx, func(r *record) error {
 			s.forgetDeparted(r)
 			maps.DeleteFunc(r.Units, func(name string, _ unit) bool { return kept[name].Node == nil })
-			if len(r.held()) == 0 {
+			if len((&survey{record: *r}).held()) == 0 {
 				*r = record{}
 			}
 			return nil
@@ -189,7 +231,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 			warnings = append(warnings, step.Warning{
 				Summary: "Pool " + st.policy.Name + " is left in the middle of a roll",
 				Detail: fmt.Sprintf("Still held: %s.\nApply the chain again to finish. To finish by hand, deal with these nodes, then delete %s.",
-					strings.Join(left.held(), "; "), st.store),
+					strings.Join((&survey{record: left}).held(), "; "), st.store),
 			})
 		}
 		return err

@@ -36,7 +36,11 @@ func (su Surge) Run(ctx context.Context) error {
 		if err != nil || s.surgeLacking() == 0 {
 			return err
 		}
-		if s, err = su.inspect(ctx, s); err != nil || s.surgeLacking() == 0 {
+		s, transient, err := su.inspect(ctx, s)
+		if err != nil {
+			return err
+		}
+		if s, err = su.persist(ctx, s, transient); err != nil || s.surgeLacking() == 0 {
 			return err
 		}
 		if err := su.checkWindow(ctx); err != nil {
@@ -64,7 +68,7 @@ func (su Surge) Destroy(ctx context.Context) (warnings []step.Warning, err error
 			refusal = su.checkWindow(ctx)
 		}
 		if refusal != nil {
-			for _, failure := range step.Failures(su.withHeld(refusal, ""), "") {
+			for _, failure := range step.Failures(su.withHeld(ctx, refusal, ""), "") {
 				warnings = append(warnings, step.Warning{Summary: "Pool " + su.policy.Name + " keeps its surge", Detail: failure.Error()})
 			}
 			return nil
@@ -164,7 +168,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 		return err
 	}
 	lacking := s.surgeLacking()
-	if _, err := r.edit(ctx, func(rec *record) {
+	if s.record, err = r.edit(ctx, func(rec *record) {
 		rec.Roll.Scaler, rec.Roll.Awaited = r.policy.scalerKind(), max(rec.Roll.Awaited, lacking)
 	}); err != nil {
 		return err
@@ -172,7 +176,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 	progress.Phase(ctx, "adding "+step.Count(lacking, "node"))
 	machines, err := r.scaler(ctx)
 	if err == nil {
-		err = machines.Grow(ctx, s.population()+lacking)
+		err = machines.Grow(ctx, s.requestedSize())
 	}
 	if err == nil {
 		err = r.awaitSurge(ctx)
@@ -203,6 +207,12 @@ func (r roller) awaitSurge(ctx context.Context) error {
 
 // population counts the nodes as the scaler does.
 func (s *survey) population() int { return len(s.members) + len(s.surge) + len(s.excluded) }
+
+// requestedSize never falls during a roll, since a scaler that is asked for fewer nodes picks one that is in use.
+func (s *survey) requestedSize() int {
+	roll := s.record.Roll
+	return max(s.population(), len(roll.Members)+len(roll.Surge)) + roll.Awaited
+}
 
 func (p *Pool) scaler(ctx context.Context) (scaler.Scaler, error) {
 	if ref := p.policy.deploymentRef(); ref != nil {

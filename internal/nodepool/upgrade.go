@@ -13,12 +13,13 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 const resumeRemedy = "Mend the cause, revert the configuration, or name the node in `exclude`. The next apply resumes with this node."
 
-// upgrade takes one node from wherever an earlier run left it to back in service.
-func (r roller) upgrade(ctx context.Context, node *corev1.Node) error {
+// upgrade takes one node from wherever an earlier run left it to back in service. It does not disturb one that is on trial.
+func (r roller) upgrade(ctx context.Context, node *corev1.Node, from rollout.Progress) error {
 	marks, err := readMarks(node)
 	if err != nil {
 		return err
@@ -40,15 +41,15 @@ func (r roller) upgrade(ctx context.Context, node *corev1.Node) error {
 		return nodeFailure(node.Name, "cannot be started", err, resumeRemedy)
 	}
 	v.config = config
-	for _, stage := range []struct {
+	type stage struct {
 		run    func(context.Context) error
 		failed string
-	}{
-		{v.customise, "cannot be customised"},
-		{v.reboot, "cannot be rebooted"},
-		{v.prove, "does not meet its requirements"},
-		{v.restore, "cannot return to service"},
-	} {
+	}
+	stages := []stage{{v.customise, "cannot be customised"}, {v.reboot, "cannot be rebooted"}}
+	if from == rollout.OnTrial {
+		stages = nil
+	}
+	for _, stage := range append(stages, stage{v.prove, "does not meet its requirements"}, stage{v.restore, "cannot return to service"}) {
 		if err := stage.run(ctx); err != nil {
 			return nodeFailure(node.Name, stage.failed, err, resumeRemedy)
 		}
@@ -137,6 +138,9 @@ func (v *visit) apply(ctx context.Context, change nodeconfig.Change) error {
 // prove demands every check and every resource, since Ready says nothing of devices.
 func (v *visit) prove(ctx context.Context) error {
 	progress.Phase(ctx, "proving")
+	if err := v.awaitNode(ctx, v.node, waitingForReady); err != nil {
+		return err
+	}
 	deadline := time.Now().Add(v.settleTime())
 	for _, change := range v.config.Changes {
 		if change.Checkable() {
@@ -155,12 +159,7 @@ func (v *visit) proveChange(ctx context.Context, change nodeconfig.Change, deadl
 			return true, err
 		}
 		if time.Now().After(deadline) {
-			// The next attempt makes the change again, unless its check passes by then.
-			err := v.note(ctx, func(u *unit) {
-				u.Attempt, u.Customised, u.Abandoned = token(), false, false
-				clear(u.Started)
-			})
-			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), err)
+			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), v.note(ctx, (*unit).startOver))
 		}
 		progress.Waiting(ctx, "the check of "+change.Name+" to pass")
 		return false, nil
@@ -182,7 +181,31 @@ func (v *visit) restore(ctx context.Context) error {
 		return err
 	}
 	progress.Phase(ctx, "uncordoned")
+	// The gate goes by the view, and must know that a withdrawal would take an available node.
+	if err := v.awaitNode(ctx, v.node, waitingForOurUncordon); err != nil {
+		return err
+	}
 	return v.drainer.AwaitReturn(ctx, v.node)
+}
+
+func waitingForOurUncordon(node *corev1.Node) string {
+	if marks, err := readMarks(node); err == nil && marks.hold.Cordon {
+		return "the uncordon to show"
+	}
+	return ""
+}
+
+// withdraw takes a node out of service again, and leaves its pods.
+func (r roller) withdraw(ctx context.Context, node *corev1.Node) error {
+	// In a new attempt, leave and rejoin run again.
+	v, err := r.begin(ctx, node, func(rec *record) { rec.editUnit(node, func(u *unit) { u.Attempt = token() }) })
+	if err != nil {
+		return err
+	}
+	if _, err := r.editMarks(ctx, node, (*marked).cordon); err != nil {
+		return err
+	}
+	return v.leave(ctx)
 }
 
 // waitingForReady includes the taints, which the control plane lifts a little later.

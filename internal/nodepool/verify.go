@@ -23,7 +23,7 @@ func (p *Pool) Change(ctx context.Context, what string, change func(context.Cont
 		return err
 	}
 	if err := p.checkWindow(ctx); err != nil {
-		return p.withHeld(err, "Cannot change "+what)
+		return p.withHeld(ctx, err, "Cannot change "+what)
 	}
 	mark := func(r *record) { r.markUnverified(what) }
 	if _, err := p.edit(ctx, mark); err != nil {
@@ -34,7 +34,7 @@ func (p *Pool) Change(ctx context.Context, what string, change func(context.Cont
 		_, markErr := p.edit(ctx, mark)
 		err = errors.Join(err, markErr)
 	}
-	return p.withHeld(err, "Cannot change "+what)
+	return p.withHeld(ctx, err, "Cannot change "+what)
 }
 
 // Unverified implements health.Subject.
@@ -62,7 +62,7 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return s.record.Unverified[source] == token })
 		})
 	}
-	return p.withHeld(err, "Pool "+p.policy.Name+" cannot be verified")
+	return p.withHeld(ctx, err, "Pool "+p.policy.Name+" cannot be verified")
 }
 
 // checkUpToDate is the precondition of whatever follows the drain. The purpose

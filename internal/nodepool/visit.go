@@ -48,6 +48,17 @@ func (v *visit) note(ctx context.Context, edit func(*unit)) error {
 // vacate returns once the cordoned node is empty. A second call catches
 // whatever came back meanwhile, and an uncordon.
 func (v *visit) vacate(ctx context.Context) error {
+	if err := v.leave(ctx); err != nil {
+		return err
+	}
+	if !v.draining {
+		progress.Phase(ctx, "draining")
+		v.draining = true
+	}
+	return v.drainer.Drain(ctx, v.node.Name)
+}
+
+func (v *visit) leave(ctx context.Context) error {
 	commands := v.policy.Commands
 	if !v.unit.Left && (commands.Leave != nil || commands.Rejoin != nil) {
 		if err := v.note(ctx, func(u *unit) { u.Left = true }); err != nil {
@@ -61,11 +72,7 @@ func (v *visit) vacate(ctx context.Context) error {
 		}
 		v.hasLeft = true
 	}
-	if !v.draining {
-		progress.Phase(ctx, "draining")
-		v.draining = true
-	}
-	return v.drainer.Drain(ctx, v.node.Name)
+	return nil
 }
 
 func (v *visit) rejoin(ctx context.Context) error {

@@ -183,7 +183,7 @@ func (s *survey) outOfSpan() error {
 
 // warnings are what a plan should say of an upgrade that can go ahead.
 func (s *survey) warnings() (all []step.Warning) {
-	all = s.policy.Exclude.Warnings("It is not gated, upgraded or released. With no gate, it may lose its traffic if it meets a newer central.")
+	all = s.policy.Exclude.Warnings("It is not gated, upgraded or released. With no gate, it may lose its traffic if it meets a newer central.", s.knownHosts())
 	var frozen, mistyped, impatient []string
 	for _, c := range s.toHold() {
 		frozen = append(frozen, c.name)

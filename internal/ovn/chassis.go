@@ -27,7 +27,7 @@ type Pace struct {
 
 // Validate judges the pace for a policy.
 func (p Pace) Validate(policy Policy) error {
-	_, err := rollout.Window(p.MaxUnavailable, 1)
+	_, err := rollout.BatchSize(p.MaxUnavailable, 1)
 	if p.Health == nil {
 		return err
 	}
@@ -86,13 +86,8 @@ func (c Chassis) run(ctx context.Context, s *survey) error {
 	if err != nil {
 		return err
 	}
-	// The units change the survey as they finish, so this is decided now.
-	windows, clock := s.windows(), s.clock()
-	roll.Permit = func(ctx context.Context) error { return windows.Check(ctx, clock) }
-	if len(roll.Resumed) == 0 {
-		if err := roll.Permit(ctx); err != nil {
-			return err
-		}
+	if err := roll.CheckStart(ctx); err != nil {
+		return err
 	}
 	if err := c.record.Edit(ctx, (*record).markUnverified); err != nil {
 		return err
@@ -101,22 +96,35 @@ func (c Chassis) run(ctx context.Context, s *survey) error {
 }
 
 func (c Chassis) roll(ctx context.Context, s *survey) (rollout.Roll, error) {
-	window, windowErr := rollout.Window(c.MaxUnavailable, len(s.chassis))
+	batchSize, badSize := rollout.BatchSize(c.MaxUnavailable, len(s.chassis))
 	peers, err := c.gatewayPeers(ctx, s.registry)
-	if err := errors.Join(windowErr, err); err != nil {
+	if err := errors.Join(badSize, err); err != nil {
 		return rollout.Roll{}, err
 	}
 	units, ids := map[string]*chassis{}, map[string]string{}
+	for i, found := range s.chassis {
+		units[found.name], ids[found.name] = &s.chassis[i], found.systemID
+	}
+	idle := slices.Clone(s.chassis)
 	roll := rollout.Roll{
-		Window: window,
+		Units: s.facts(idle),
+		Look: func(ctx context.Context, inFlight []string) ([]rollout.Unit, error) {
+			idle = c.askControllers(ctx, s, inFlight)
+			return s.facts(idle), context.Cause(ctx)
+		},
+		Noun:        "chassis host",
+		Floor:       len(s.chassis) - batchSize,
+		BatchSize:   batchSize,
+		CheckWindow: func(ctx context.Context) error { return s.windowsAmong(idle).Check(ctx, s.clock()) },
 		Choose: rollout.FirstAdmitted(func(unit string, inFlight []string) string {
 			if i := slices.IndexFunc(inFlight, func(other string) bool { return slices.Contains(peers[ids[unit]], ids[other]) }); i >= 0 {
 				return "its fellow gateway " + inFlight[i]
 			}
 			return ""
 		}),
-		Work: func(ctx context.Context, unit string) error {
-			return chassisFailure(unit, c.upgrade(ctx, s, units[unit]))
+		Patience: c.policy.hostTimeout(),
+		Work: func(ctx context.Context, unit rollout.Unit) error {
+			return chassisFailure(unit.Name, c.upgrade(ctx, s, units[unit.Name]))
 		},
 		Health: c.health(),
 		Finish: func(ctx context.Context, unit string) error {
@@ -126,25 +134,17 @@ func (c Chassis) roll(ctx context.Context, s *survey) (rollout.Roll, error) {
 			return chassisFailure(unit, units[unit].land(ctx))
 		},
 	}
-	for i, found := range s.chassis {
-		units[found.name], ids[found.name] = &s.chassis[i], found.systemID
-		if found.inFlight() {
-			roll.Resumed = append(roll.Resumed, found.name)
-		} else if found.lag(c.policy) != "" {
-			roll.Waiting = append(roll.Waiting, found.name)
-		}
-	}
 	// A stopped controller goes first. Otherwise the canary should be a chassis that little else depends on.
-	weight := func(name string) (weight int) {
-		if !units[name].runs() {
+	weight := func(unit rollout.Unit) (weight int) {
+		if !unit.Available {
 			return -1
 		}
-		if c.policy.isCentral(name) {
+		if c.policy.isCentral(unit.Name) {
 			weight += 2
 		}
-		return weight + min(len(peers[ids[name]]), 1)
+		return weight + min(len(peers[ids[unit.Name]]), 1)
 	}
-	slices.SortStableFunc(roll.Waiting, func(a, b string) int { return weight(a) - weight(b) })
+	slices.SortStableFunc(roll.Units, func(a, b rollout.Unit) int { return weight(a) - weight(b) })
 	return roll, nil
 }
 
@@ -179,6 +179,7 @@ func (c Chassis) upgrade(ctx context.Context, s *survey, unit *chassis) error {
 		if err != nil {
 			return err
 		}
+		unit.software = found
 		return found.runsTarget(c.policy)
 	}
 	if unit.runsTarget(c.policy) != nil {

@@ -45,7 +45,7 @@ func (c Chassis) Preflight(ctx context.Context) ([]step.Warning, error) {
 		return nil, err
 	}
 	return []step.Warning{{
-		Summary: fmt.Sprintf("%d chassis will be upgraded", len(roll.Resumed)+len(roll.Waiting)),
+		Summary: fmt.Sprintf("%d chassis will be upgraded", len(s.chassisUndone())),
 		Detail:  roll.Preview(),
 	}}, nil
 }

@@ -2,6 +2,7 @@ package ovn
 
 import (
 	"context"
+	"maps"
 	"net"
 	"slices"
 	"strings"
@@ -159,4 +160,18 @@ func (d *Deployment) gatewayPeers(ctx context.Context, known registry) (peers ma
 		}
 	}
 	return peers, err
+}
+
+// knownHosts are the names that `exclude` may have: those listed, and those of the southbound database's chassis.
+func (s *survey) knownHosts() []string {
+	known := slices.Concat(slices.Collect(maps.Keys(s.policy.Central)), slices.Collect(maps.Keys(s.policy.Chassis)))
+	for name := range s.policy.Exclude {
+		if s.registryErr != nil || slices.ContainsFunc(s.registry.rows, func(row registered) bool { return row.answersTo(name) }) {
+			known = append(known, name)
+		}
+	}
+	for _, row := range s.registry.rows {
+		known = append(known, row.hostname)
+	}
+	return known
 }

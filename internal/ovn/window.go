@@ -8,13 +8,22 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/window"
 )
 
-// windows are those that bind the roll now. One that has reached central has none,
-// since held chassis take no new configuration from a central that has changed.
-func (s *survey) windows() window.Schedule {
-	if s.record.Central != nil || s.centralDone() && slices.ContainsFunc(s.chassis, func(c chassis) bool { return c.mark != nil }) {
+// windows are those that bind the roll now.
+func (s *survey) windows() window.Schedule { return s.windowsAmong(s.chassis) }
+
+// windowsAmong gives none once central is being changed or a chassis is frozen: a pause would keep new configuration from the chassis.
+func (s *survey) windowsAmong(all []chassis) window.Schedule {
+	if begun := s.record.Central; begun != nil && (begun.InFlight != "" || begun.Committed != Release{}) || slices.ContainsFunc(all, s.isFrozen) {
 		return nil
 	}
 	return s.policy.Windows
+}
+
+// isFrozen reports whether the gate keeps a chassis from following central.
+func (s *survey) isFrozen(c chassis) bool {
+	// Two builds of one release may differ in the version that the gate compares.
+	centralChanged := c.mark != nil && c.mark.Northd != s.registry.northdVersion && c.lag(s.policy) != ""
+	return c.gated() && s.registryErr == nil && (c.release() != s.registry.northdRelease() || centralChanged)
 }
 
 func (s *survey) clock() window.Clock { return host.Clock(s.central[0].Host) }

@@ -70,3 +70,29 @@ func TestWithChassisFirstOnlyTheChassisInFlightIsFinishedOutsideAWindow(t *testi
 	require.ErrorContains(t, err, "Still held: the upgrade's settings on hv1, hv2")
 	assert.Equal(t, []string{"chassis hv2: ovn-controller is from original, want rebuilt"}, b.pending(b.chassis()))
 }
+
+func TestAControllerThatIsNotFrozenRestartsOnlyInAWindow(t *testing.T) {
+	b := newBed(t, ovnlab.Spec{Central: 1, Chassis: 2})
+	// Another build of the same release, which freezes no chassis. Central has it already.
+	b.policy.TargetVersion, b.policy.PackageVersion = ovnlab.OldVersion, "rebuilt"
+	image := ovn.PackageCommands{Install: &host.Spec{Run: "true"}, RunningPackage: &host.Spec{Run: "cat /image 2>/dev/null || echo original"}}
+	b.run(b.Central[0], "echo rebuilt >/image")
+	b.policy.Commands.Central.PackageCommands = image
+	b.policy.Commands.Chassis = ovn.ChassisCommands{PackageCommands: image, Restart: &host.Spec{Run: "echo rebuilt >/image; systemctl restart ovn-controller"}}
+	closed, _ := windowlab.Closed()
+
+	for _, order := range []string{ovn.ChassisFirst, ovn.CentralFirst} {
+		b.policy.Order, b.policy.Windows = order, windowlab.Open()
+		b.apply(b.gate())
+		b.policy.Windows = closed
+		require.ErrorContains(t, b.chassis().Run(t.Context()), window.Paused, order)
+		assert.Len(t, b.pending(b.chassis()), 2, order)
+	}
+
+	// A chassis whose install failed is begun, and its controller still runs.
+	b.policy.Windows, b.policy.Commands.Chassis.Install = windowlab.Open(), &host.Spec{Run: "false"}
+	require.ErrorContains(t, b.chassis().Run(t.Context()), "commands.chassis.install")
+	b.policy.Windows, b.policy.Commands.Chassis.Install = closed, image.Install
+	require.ErrorContains(t, b.chassis().Run(t.Context()), window.Paused)
+	assert.Len(t, b.pending(b.chassis()), 2)
+}

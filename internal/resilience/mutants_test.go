@@ -20,13 +20,13 @@ type removal struct{ file, old, new string }
 
 var removals = []removal{
 	{"nodepool/visit.go", "return v.drainer.Drain(ctx, v.node.Name)", "return nil"},
-	{"nodepool/roller.go", "Window:   surge + unavailable,\n\t\tChoose:   r.choose,", "Window: 9 + surge + unavailable,"},
+	{"rollout/gate.go", "if available > s.Floor {", "if available >= 0 {"},
+	{"rollout/scheduler.go", "max(s.BatchSize, 1)", "9 + s.BatchSize"},
 	{"nodepool/marks.go", "	if m.hold.Pinned {\n		restore(", "	if false {\n		restore("},
 	{"nodepool/reboot.go", "started && began == bootID {", "started && began != \"\" {"},
 	{"nodepool/visit.go", "jobOn(v.node, name, v.unit.Attempt,", "jobOn(v.node, name, token(),"},
 	{"health/verification.go", "return monitor.Await(ctx, v.StableFor)", "_ = monitor\nreturn nil"},
 	{"lease/lease.go", "return l.store.Release(releasing, l.ours)", "return releasing.Err()"},
-	{"hostrollout/rollout.go", "Window: window,", "Window: window + 1,"},
 	{"configdir/systemfile.go", `mv -f "$new" "$file"`, `true >"$file"; sleep 0.5; cat "$new" >"$file"`},
 	{"ovn/hold.go", `gateKey = "ovn-match-northd-version"`, `gateKey = "no-gate"`},
 }

@@ -61,9 +61,9 @@ func (a Amount) String() string {
 	return strconv.Itoa(a.value)
 }
 
-// Window reads a max_unavailable that has no surge beside it. It defaults to 1,
+// BatchSize reads a max_unavailable that has no surge beside it. It defaults to 1,
 // and a percentage is rounded down, to at least 1.
-func Window(maxUnavailable string, total int) (int, error) {
+func BatchSize(maxUnavailable string, total int) (int, error) {
 	amount, err := ParseAmount(cmp.Or(maxUnavailable, "1"))
 	if err == nil && amount.IsNone() {
 		err = errors.New("it is zero, so nothing could be upgraded")

@@ -7,30 +7,31 @@ import (
 
 // Preview words the sequence in which the roll takes its units, as a sentence.
 func (r Roll) Preview() string {
-	if len(r.Resumed) == 0 {
-		return "Order: " + Order(r.Waiting, r.Window) + "."
+	resumed, behind := names(where(r.Units, resumes)), names(where(r.Units, isBehind))
+	if len(resumed) == 0 {
+		return "Order: " + Order(behind, r.BatchSize) + "."
 	}
-	text := "Order: " + list(r.Resumed) + " (in flight)"
-	if len(r.Waiting) > 0 {
-		text += ", then " + list(r.Waiting)
+	text := "Order: " + list(resumed) + " (in flight)"
+	if len(behind) > 0 {
+		text += ", then " + list(behind)
 	}
-	if window := min(r.Window, len(r.Waiting)); window > 1 {
-		text += fmt.Sprintf(", up to %d at once", window)
-	} else if len(r.Waiting) > 1 {
+	if batch := min(r.BatchSize, len(behind)); batch > 1 {
+		text += fmt.Sprintf(", up to %d at once", batch)
+	} else if len(behind) > 1 {
 		text += ", one at a time"
 	}
 	return text + "."
 }
 
-// Order words the sequence in which a Roll with this window takes units, with none resumed.
-func Order(units []string, window int) string {
-	switch window = min(window, len(units)-1); {
+// Order words the sequence in which a Roll with this batch size takes units, with none resumed.
+func Order(units []string, batch int) string {
+	switch batch = min(batch, len(units)-1); {
 	case len(units) == 1:
 		return units[0]
-	case window <= 1:
+	case batch <= 1:
 		return list(units) + ", one at a time"
 	}
-	return fmt.Sprintf("%s: the first alone, then up to %d at once", list(units), window)
+	return fmt.Sprintf("%s: the first alone, then up to %d at once", list(units), batch)
 }
 
 func list(units []string) string {

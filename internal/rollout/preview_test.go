@@ -1,6 +1,7 @@
 package rollout_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,15 +12,17 @@ import (
 
 func TestPreview(t *testing.T) {
 	t.Parallel()
-	units := strings.Fields
+	units := func(resumed, behind string) []rollout.Unit {
+		return slices.Concat(inState(serving, strings.Fields(behind)...), inState(halfChanged, strings.Fields(resumed)...), inState(upgraded, "z"))
+	}
 	for want, roll := range map[string]rollout.Roll{
-		"a":                   {Waiting: units("a"), Window: 3},
-		"a, b, one at a time": {Waiting: units("a b"), Window: 3},
-		"c, b, a: the first alone, then up to 2 at once":   {Waiting: units("c b a"), Window: 3},
-		"a, b, c, d, e, f, g, h and 2 more, one at a time": {Waiting: units("a b c d e f g h i j"), Window: 1},
-		"x, y (in flight)":                          {Resumed: units("x y"), Window: 3},
-		"x (in flight), then a, b, one at a time":   {Resumed: units("x"), Waiting: units("a b"), Window: 1},
-		"x (in flight), then a, b, up to 2 at once": {Resumed: units("x"), Waiting: units("a b"), Window: 3},
+		"a":                   {Units: units("", "a"), BatchSize: 3},
+		"a, b, one at a time": {Units: units("", "a b"), BatchSize: 3},
+		"c, b, a: the first alone, then up to 2 at once":   {Units: units("", "c b a"), BatchSize: 3},
+		"a, b, c, d, e, f, g, h and 2 more, one at a time": {Units: units("", "a b c d e f g h i j"), BatchSize: 1},
+		"x, y (in flight)":                          {Units: units("x y", ""), BatchSize: 3},
+		"x (in flight), then a, b, one at a time":   {Units: units("x", "a b"), BatchSize: 1},
+		"x (in flight), then a, b, up to 2 at once": {Units: units("x", "a b"), BatchSize: 3},
 	} {
 		assert.Equal(t, "Order: "+want+".", roll.Preview())
 	}

@@ -27,9 +27,10 @@ type drawnUnit struct {
 
 // referee plays the units of a roll, and notes each rule that the scheduler breaks.
 type referee struct {
-	roll     rollout.Roll
-	units    map[string]drawnUnit
-	refuseAt int
+	roll             rollout.Roll
+	units            map[string]drawnUnit
+	refuseAt         int
+	resumed, waiting []string
 
 	mutex                       sync.Mutex
 	started, inFlight, finished []string
@@ -43,8 +44,9 @@ func drawReferee(t *rapid.T) *referee {
 	r := &referee{units: map[string]drawnUnit{}}
 	resumed, troubled := rapid.IntRange(0, 3).Draw(t, "resumed"), rapid.Bool().Draw(t, "troubled")
 	r.roll = rollout.Roll{
-		Window: rapid.IntRange(1, 4).Draw(t, "window"), Patience: time.Minute,
-		Choose: rollout.FirstAdmitted(r.admit), Permit: r.permit, Work: r.work, Finish: r.finish,
+		BatchSize: rapid.IntRange(1, 4).Draw(t, "batch"), Patience: time.Minute,
+		Choose: rollout.FirstAdmitted(r.admit), CheckWindow: r.permit, Work: r.work, Finish: r.finish,
+		Look: func(context.Context, []string) ([]rollout.Unit, error) { return r.roll.Units, nil },
 	}
 	for i := range resumed + rapid.IntRange(0, 10).Draw(t, "waiting") {
 		// Each unit has a bit of its own, so no two end at one instant, and the seed alone orders them.
@@ -56,11 +58,12 @@ func drawReferee(t *rapid.T) *referee {
 		name := fmt.Sprint("u", i)
 		r.units[name] = unit
 		if i < resumed {
-			r.roll.Resumed = append(r.roll.Resumed, name)
+			r.resumed = append(r.resumed, name)
 		} else {
-			r.roll.Waiting = append(r.roll.Waiting, name)
+			r.waiting = append(r.waiting, name)
 		}
 	}
+	r.roll.Units = slices.Concat(inState(halfChanged, r.resumed...), inState(serving, r.waiting...))
 	if troubled {
 		r.refuseAt = rapid.IntRange(0, 20).Draw(t, "refuseAt")
 	}
@@ -94,15 +97,15 @@ func (r *referee) fail(what string) error {
 func (r *referee) start(name string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	waited := slices.Contains(r.roll.Waiting, name)
+	waited := slices.Contains(r.waiting, name)
 	for rule, broken := range map[string]bool{
 		"twice":                   slices.Contains(r.started, name),
-		"beyond the window":       waited && len(r.inFlight) >= r.roll.Window,
+		"beyond the batch":        waited && len(r.inFlight) >= r.roll.BatchSize,
 		"beside the canary":       waited && len(r.finished) == 0 && len(r.started) > 0,
-		"before a resumed unit":   waited && slices.ContainsFunc(r.roll.Resumed, func(unit string) bool { return !slices.Contains(r.finished, unit) }),
+		"before a resumed unit":   waited && slices.ContainsFunc(r.resumed, func(unit string) bool { return !slices.Contains(r.finished, unit) }),
 		"though not admitted":     waited && r.admit(name, r.inFlight) != "",
 		"after a failure":         len(r.failures) > 0 && time.Now().After(r.firstFailure),
-		"with no permit":          waited && len(r.started)-len(r.roll.Resumed) >= r.granted(),
+		"with no permit":          waited && len(r.started)-len(r.resumed) >= r.granted(),
 		"after a refused request": r.refuseAt > 0 && r.permits > r.refuseAt,
 	} {
 		if broken {
@@ -112,19 +115,17 @@ func (r *referee) start(name string) {
 	r.started, r.inFlight = append(r.started, name), append(r.inFlight, name)
 }
 
-// granted leaves out the permit that precedes the first health check, which starts no unit.
+// granted leaves out the permit that precedes the first preparation, which starts no unit.
 func (r *referee) granted() int {
 	granted := r.permits
 	if r.refuseAt > 0 {
 		granted = min(granted, r.refuseAt-1)
 	}
-	if len(r.roll.Resumed) == 0 {
-		granted--
-	}
-	return granted
+	return granted - 1
 }
 
-func (r *referee) work(ctx context.Context, name string) error {
+func (r *referee) work(ctx context.Context, unit rollout.Unit) error {
+	name := unit.Name
 	r.start(name)
 	time.Sleep(r.units[name].takes)
 	if r.units[name].failsIn == "work" {
@@ -153,7 +154,7 @@ func TestPropertyARollKeepsItsRules(t *testing.T) {
 
 			require.Empty(t, r.broken)
 			require.Empty(t, r.inFlight, "work in flight finishes")
-			require.Subset(t, r.started, r.roll.Resumed)
+			require.Subset(t, r.started, r.resumed)
 			for _, failure := range r.failures {
 				require.ErrorIs(t, err, failure)
 			}
@@ -161,7 +162,7 @@ func TestPropertyARollKeepsItsRules(t *testing.T) {
 				return
 			}
 			admissible := slices.DeleteFunc(slices.Collect(maps.Keys(r.units)), func(name string) bool {
-				return r.units[name].barred && slices.Contains(r.roll.Waiting, name)
+				return r.units[name].barred && slices.Contains(r.waiting, name)
 			})
 			assert.ElementsMatch(t, admissible, r.finished)
 			assert.Equal(t, len(admissible) < len(r.units), err != nil, err)
@@ -190,9 +191,9 @@ func TestPropertyNothingStartsAfterFailedHealthOrCancellation(t *testing.T) {
 				// A slow withdrawal delays the unit's outcome, which must not delay the halt.
 				r.roll.Withdraw = func(context.Context, string) error { time.Sleep(time.Minute); return nil }
 			}
-			r.roll.Work = func(ctx context.Context, name string) error {
-				assert.True(t, time.Now().Before(turns), "%s started late", name)
-				return r.work(ctx, name)
+			r.roll.Work = func(ctx context.Context, unit rollout.Unit) error {
+				assert.True(t, time.Now().Before(turns), "%s started late", unit.Name)
+				return r.work(ctx, unit)
 			}
 			err := r.roll.Run(ctx)
 			assert.Equal(t, len(r.finished) < len(r.units), err != nil, err)

@@ -1,46 +1,76 @@
 // Package rollout schedules work over units, such as nodes or hosts: a canary,
-// then a sliding window, with health after each unit.
+// then a sliding batch, with health after each unit. A domain says what it sees
+// of each unit, and the scheduler alone decides what may be disturbed.
 package rollout
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/progress"
-	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// leastPause keeps choices from filling a core where things change all the time.
-const leastPause = 10 * time.Millisecond
+// Progress is what is left to do on a unit.
+type Progress int
+
+const (
+	// Behind is a unit on which no work has begun.
+	Behind Progress = iota
+	// Begun is a unit that an earlier run left short of the target.
+	Begun
+	// OnTrial is at the target, with health still to pass. Work may put it back in service, and must not disturb it.
+	OnTrial
+	// Done needs nothing, and only counts towards the floor.
+	Done
+)
+
+// Unit is what a domain sees of a node or a host now.
+type Unit struct {
+	Name     string
+	Progress Progress
+	// CarriesLoad means that work on it would disturb something, which takes a maintenance window.
+	CarriesLoad bool
+	// Available means that it counts towards the floor, so taking it needs room above that.
+	Available bool
+}
+
+// NeedsWindow reports whether the work that is left on the unit waits for a maintenance window.
+func (u Unit) NeedsWindow() bool {
+	return u.CarriesLoad && (u.Progress == Behind || u.Progress == Begun)
+}
 
 // Roll is one pass over a set of units. Optional functions may be nil.
 type Roll struct {
-	// Resumed units were in flight when an earlier run stopped. They are out of
-	// service already, so they all start at once, unasked, as the canary.
-	Resumed []string
-	// Waiting units start in this order, unless Choose has another.
-	Waiting []string
-	// Window is the most units in flight at once.
-	Window int
-	// NoCanary opens the whole window at once, for work that tries nothing new.
-	NoCanary bool
+	// Units are as they were last seen, in the order in which to take them. Those that are not Behind go first.
+	Units []Unit
+	// Look says what every unit is now. It may leave out those in flight, which count as
+	// unavailable. A waiting unit that is missing or Done is dropped. An error stops the roll.
+	Look func(ctx context.Context, inFlight []string) ([]Unit, error)
+	// Noun is what messages call a unit.
+	Noun string
 
-	// Choose (optional) is asked whenever the window has room.
+	// Floor is the fewest available units that the roll may leave.
+	Floor int
+	// BatchSize is the most units in flight at once.
+	BatchSize int
+	// NoCanary fills the whole batch at once, for work that tries nothing new.
+	NoCanary bool
+	// CheckWindow (optional) fails outside the maintenance windows.
+	CheckWindow func(ctx context.Context) error
+
+	// Choose (optional) picks among the units that the floor admits. It follows a Look.
 	Choose Choice
-	// Changed (optional) returns a channel that closes when Choose may answer differently.
+	// Changed (optional) returns a channel that closes when Look may answer differently. Without it, a stalled roll looks every second.
 	Changed func() <-chan struct{}
-	// Patience is how long Choose may hold everything back with nothing in flight.
+	// Patience is how long everything may be held back with nothing in flight.
 	Patience time.Duration
 
-	// Permit (optional) is asked before each waiting unit starts. Its error stops the roll as a failure would.
-	Permit func(ctx context.Context) error
-
-	// Work does one unit.
-	Work func(ctx context.Context, unit string) error
+	// Prepare (optional) comes once, before the first unit that is Behind, and gets them all.
+	Prepare func(ctx context.Context, behind []string) error
+	// Work brings one unit to the target, and into service.
+	Work func(ctx context.Context, unit Unit) error
 	// Health (optional) must pass before the canary, and after each unit's Work.
 	Health func(ctx context.Context) error
 	// Finish (optional) follows Health, and ends a unit.
@@ -49,204 +79,59 @@ type Roll struct {
 	Withdraw func(ctx context.Context, unit string) error
 }
 
-// Choice names the waiting unit to start, or else says what the first of them waits for.
-type Choice func(waiting, inFlight []string) (unit, waitingFor string)
+// Choice names the unit to start, or else says what the first of them waits for.
+type Choice func(admitted, inFlight []string) (unit, waitingFor string)
 
 // FirstAdmitted chooses the first unit that has nothing to wait for.
 func FirstAdmitted(obstacle func(unit string, inFlight []string) (waitingFor string)) Choice {
-	return func(waiting, inFlight []string) (string, string) {
-		if i := slices.IndexFunc(waiting, func(unit string) bool { return obstacle(unit, inFlight) == "" }); i >= 0 {
-			return waiting[i], ""
+	return func(admitted, inFlight []string) (string, string) {
+		if i := slices.IndexFunc(admitted, func(unit string) bool { return obstacle(unit, inFlight) == "" }); i >= 0 {
+			return admitted[i], ""
 		}
-		return "", obstacle(waiting[0], inFlight)
+		return "", obstacle(admitted[0], inFlight)
 	}
 }
 
-type outcome struct {
-	unit string
-	err  error
+// CheckStart fails if the roll would pause before its first unit. It comes before any hold that a domain takes for the roll.
+func (r Roll) CheckStart(ctx context.Context) error {
+	waiting := r.waiting()
+	if len(waiting) == 0 || slices.ContainsFunc(waiting, func(unit Unit) bool { return !unit.NeedsWindow() }) {
+		return nil
+	}
+	return r.checkWindow(ctx, true)
 }
 
 // Run returns when every unit is done. After a failure nothing new starts,
 // work in flight finishes, and the errors of all failed units are joined.
 func (r Roll) Run(ctx context.Context) error {
-	if len(r.Resumed) == 0 && len(r.Waiting) > 0 {
-		if err := r.permit(ctx); err != nil {
-			return err
-		}
-		if err := r.awaitHealth(ctx); err != nil {
-			return err
-		}
-	}
-	tally := progress.NewTally(len(r.Resumed) + len(r.Waiting))
-	s := scheduler{Roll: r, tally: tally, waiting: slices.Clone(r.Waiting), outcomes: make(chan outcome)}
-	ctx = progress.WithTally(ctx, tally)
-	for _, unit := range r.Resumed {
-		s.start(ctx, unit)
-	}
-	s.proceed(ctx)
-	for len(s.inFlight) > 0 {
-		s.record(<-s.outcomes)
-	}
+	s := &scheduler{Roll: r, waiting: r.waiting(), outcomes: make(chan outcome)}
+	s.tally = progress.NewTally(len(s.waiting))
+	s.resuming = slices.ContainsFunc(s.waiting, resumes)
+	s.run(ctx)
 	return errors.Join(s.failures...)
 }
 
-func (r Roll) permit(ctx context.Context) error {
-	if r.Permit == nil {
-		return nil
-	}
-	return r.Permit(ctx)
+// waiting returns the units that are not Done, in the order in which they start.
+func (r Roll) waiting() []Unit {
+	return slices.Concat(where(r.Units, resumes), where(r.Units, isBehind))
 }
 
-func (r Roll) awaitHealth(ctx context.Context) error {
-	if r.Health == nil {
-		return nil
-	}
-	progress.Phase(ctx, "checking health")
-	return r.Health(ctx)
+func resumes(unit Unit) bool { return unit.Progress == Begun || unit.Progress == OnTrial }
+
+func isBehind(unit Unit) bool { return unit.Progress == Behind }
+
+func where(units []Unit, keep func(Unit) bool) []Unit {
+	return slices.DeleteFunc(slices.Clone(units), func(unit Unit) bool { return !keep(unit) })
 }
 
-type scheduler struct {
-	Roll
-	tally    *progress.Tally
-	waiting  []string
-	inFlight []string
-	finished int
-	failures []error
-	outcomes chan outcome
-	// halted is set the moment a unit fails, which may be long before its outcome.
-	halted atomic.Bool
+func without(units []Unit, name string) []Unit {
+	return where(units, func(unit Unit) bool { return unit.Name != name })
 }
 
-// proceed starts units until none waits or something fails.
-func (s *scheduler) proceed(ctx context.Context) {
-	lastMove, next := time.Now(), s.nextInLine(ctx)
-	for len(s.waiting) > 0 && len(s.failures) == 0 && !s.halted.Load() {
-		if err := ctx.Err(); err != nil {
-			if len(s.inFlight) == 0 {
-				s.failures = append(s.failures, fmt.Errorf("stopped before %s: %w", s.waiting[0], err))
-			} else {
-				s.record(<-s.outcomes)
-			}
-			continue
-		}
-		var changed <-chan struct{}
-		if s.Changed != nil {
-			changed = s.Changed()
-		}
-		obstacle := s.fillWindow(ctx)
-		if len(s.failures) > 0 {
-			return
-		}
-
-		var stalled <-chan time.Time
-		if len(s.inFlight) == 0 {
-			progress.Waiting(next, obstacle)
-			stalled = time.After(time.Until(lastMove.Add(s.Patience)))
-		}
-		select {
-		case result := <-s.outcomes:
-			s.record(result)
-			lastMove, next = time.Now(), s.nextInLine(ctx)
-		case <-stalled:
-			s.failures = append(s.failures, &step.Failure{
-				Summary: "Cannot start " + s.waiting[0],
-				Cause:   fmt.Errorf("gave up after %s waiting for %s", s.Patience, obstacle),
-				Remedy:  "Bring back what is unavailable, or name it in `exclude`, then apply again.",
-			})
-		case <-changed:
-			time.Sleep(leastPause)
-		case <-ctx.Done():
-		}
+func names(units []Unit) []string {
+	all := make([]string, len(units))
+	for i, unit := range units {
+		all[i] = unit.Name
 	}
-}
-
-// nextInLine reports progress as the first waiting unit.
-func (s *scheduler) nextInLine(ctx context.Context) context.Context {
-	if len(s.waiting) == 0 {
-		return ctx
-	}
-	return progress.WithUnit(ctx, s.waiting[0])
-}
-
-// fillWindow starts what may start, and says what holds back the first of the rest.
-func (s *scheduler) fillWindow(ctx context.Context) (obstacle string) {
-	window := max(s.Window, 1)
-	if s.finished < max(len(s.Resumed), 1) && (!s.NoCanary || len(s.Resumed) > 0) {
-		window = 1
-	}
-	for len(s.waiting) > 0 && len(s.inFlight) < window && !s.halted.Load() {
-		unit := s.waiting[0]
-		if s.Choose != nil {
-			if unit, obstacle = s.Choose(slices.Clone(s.waiting), slices.Clone(s.inFlight)); unit == "" {
-				return obstacle
-			}
-		}
-		if err := s.permit(ctx); err != nil {
-			s.failures = append(s.failures, err)
-			s.halted.Store(true)
-		}
-		// A unit may also have failed while Permit was being asked.
-		if !s.halted.Load() {
-			s.waiting = slices.DeleteFunc(s.waiting, func(other string) bool { return other == unit })
-			s.start(ctx, unit)
-		}
-	}
-	return ""
-}
-
-func (s *scheduler) start(ctx context.Context, unit string) {
-	s.inFlight = append(s.inFlight, unit)
-	go func() {
-		ctx := progress.WithUnit(ctx, unit)
-		err := s.do(ctx, unit)
-		if err == nil {
-			s.tally.Finish()
-			progress.Rest(ctx, "done")
-		} else {
-			s.halted.Store(true)
-			progress.Rest(ctx, "stopped")
-		}
-		s.outcomes <- outcome{unit: unit, err: err}
-	}()
-}
-
-func (s *scheduler) do(ctx context.Context, unit string) error {
-	if err := s.Work(ctx, unit); err != nil {
-		return err
-	}
-	if err := s.awaitHealth(ctx); err != nil {
-		if ctx.Err() != nil {
-			return err
-		}
-		s.halted.Store(true)
-		return errors.Join(s.withdraw(ctx, unit), err)
-	}
-	if s.Finish == nil {
-		return nil
-	}
-	return s.Finish(ctx, unit)
-}
-
-// withdraw returns the failure that says why the roll stopped at this unit.
-func (s *scheduler) withdraw(ctx context.Context, unit string) error {
-	stopped := &step.Failure{
-		Summary: "Health checks fail after " + unit,
-		Remedy:  "Mend the cause or revert the configuration, then apply again. It resumes with " + unit + ".",
-	}
-	if s.Withdraw != nil {
-		if err := s.Withdraw(ctx, unit); err != nil {
-			stopped.Cause = fmt.Errorf("%s could not be taken out of service again: %w", unit, err)
-		}
-	}
-	return stopped
-}
-
-func (s *scheduler) record(result outcome) {
-	s.inFlight = slices.DeleteFunc(s.inFlight, func(unit string) bool { return unit == result.unit })
-	if result.err != nil {
-		s.failures = append(s.failures, result.err)
-		return
-	}
-	s.finished++
+	return all
 }

@@ -3,7 +3,6 @@ package rollout_test
 import (
 	"context"
 	"errors"
-	"slices"
 	"testing"
 	"time"
 
@@ -19,7 +18,7 @@ var (
 	errUnhealthy = errors.New("upf is offline")
 )
 
-func TestACanaryGoesAloneAndThenTheWindowSlides(t *testing.T) {
+func TestACanaryGoesAloneAndThenTheBatchSlides(t *testing.T) {
 	t.Parallel()
 	onStage(t, 2, []string{"a", "b", "c", "d"}, func(t *testing.T, s *stage) {
 		s.start()
@@ -33,11 +32,11 @@ func TestACanaryGoesAloneAndThenTheWindowSlides(t *testing.T) {
 
 		require.NoError(t, s.result())
 		assert.Equal(t, []string{"[1/4] a: done", "[2/4] c: done", "[3/4] d: done", "[4/4] b: done"}, s.lines)
-		assert.Equal(t, []string{"a", "b", "c", "d"}, s.Waiting, "the caller's slice is left alone")
+		assert.Equal(t, inState(serving, "a", "b", "c", "d"), s.Units, "the caller's slice is left alone")
 	})
 }
 
-func TestWithNoCanaryTheWholeWindowOpensInTheChosenOrder(t *testing.T) {
+func TestWithNoCanaryTheWholeBatchStartsInTheChosenOrder(t *testing.T) {
 	t.Parallel()
 	onStage(t, 2, []string{"a", "b", "c"}, func(_ *testing.T, s *stage) {
 		s.NoCanary = true
@@ -47,7 +46,7 @@ func TestWithNoCanaryTheWholeWindowOpensInTheChosenOrder(t *testing.T) {
 	})
 }
 
-func TestAWindowOfZeroStillMoves(t *testing.T) {
+func TestABatchOfZeroStillMoves(t *testing.T) {
 	t.Parallel()
 	onStage(t, 0, []string{"a", "b", "c"}, func(_ *testing.T, s *stage) {
 		s.start()
@@ -65,14 +64,14 @@ func TestAnEmptyRollChecksNothing(t *testing.T) {
 	})
 }
 
-func TestResumedUnitsStartUnaskedAndAllFinishFirst(t *testing.T) {
+func TestUnitsThatAreOutOfServiceResumeTogetherAndAllFinishFirst(t *testing.T) {
 	t.Parallel()
 	onStage(t, 3, []string{"a", "b"}, func(_ *testing.T, s *stage) {
 		health := errUnhealthy
-		s.Resumed = []string{"x", "y"}
+		s.set(halfChanged, "x", "y")
 		s.Health = func(context.Context) error { return health }
 		s.Choose = rollout.FirstAdmitted(func(unit string, _ []string) string {
-			if slices.Contains(s.Resumed, unit) {
+			if unit == "x" || unit == "y" {
 				return "the floor"
 			}
 			return ""
@@ -121,7 +120,7 @@ func TestAHeldUnitIsReportedAndStartsAfterAChange(t *testing.T) {
 		s.start()
 		change()
 		s.assertWorking()
-		assert.Equal(t, []string{"checking health", "[0/1] a: starting, waiting for w9 to be Ready"}, s.lines)
+		assert.Equal(t, []string{"[0/1] a: starting, waiting for w9 to be Ready"}, s.lines)
 
 		obstacle = ""
 		change()
@@ -171,7 +170,7 @@ func TestNothingStartsOnAnUnhealthySystem(t *testing.T) {
 	onStage(t, 1, []string{"a"}, func(t *testing.T, s *stage) {
 		s.Health = func(context.Context) error { return errUnhealthy }
 		s.start()
-		assert.Equal(t, errUnhealthy, s.result())
+		assert.Equal(t, errors.Join(errUnhealthy), s.result())
 		s.assertWorking()
 	})
 }
@@ -216,7 +215,7 @@ func TestFailingHealthWithdrawsTheUnitAndStopsNewStartsAtOnce(t *testing.T) {
 func TestAFailedWithdrawalIsSaid(t *testing.T) {
 	t.Parallel()
 	onStage(t, 1, nil, func(t *testing.T, s *stage) {
-		s.Resumed = []string{"a"}
+		s.set(halfChanged, "a")
 		s.Health = func(context.Context) error { return errUnhealthy }
 		s.Withdraw = func(context.Context, string) error { return errBroken }
 		s.start()
@@ -231,7 +230,7 @@ func TestCancellation(t *testing.T) {
 	t.Run("during health withdraws nothing", func(t *testing.T) {
 		t.Parallel()
 		onStage(t, 1, []string{"b"}, func(t *testing.T, s *stage) {
-			s.Resumed = []string{"a"}
+			s.set(halfChanged, "a")
 			s.Health = func(ctx context.Context) error { return s.work(ctx, "health") }
 			s.Withdraw = func(context.Context, string) error { return errBroken }
 			s.start()
@@ -244,7 +243,9 @@ func TestCancellation(t *testing.T) {
 	t.Run("is an error even when the unit in flight succeeds", func(t *testing.T) {
 		t.Parallel()
 		onStage(t, 1, []string{"a", "b"}, func(t *testing.T, s *stage) {
-			s.Work = func(ctx context.Context, unit string) error { return s.work(context.WithoutCancel(ctx), unit) }
+			s.Work = func(ctx context.Context, unit rollout.Unit) error {
+				return s.work(context.WithoutCancel(ctx), unit.Name)
+			}
 			s.start()
 			s.cancel()
 			s.end("a", nil)

@@ -24,17 +24,59 @@ type stage struct {
 	ended  chan error
 
 	mutex   sync.Mutex
+	now     []rollout.Unit
 	working map[string]chan error
 	lines   []string
 }
 
-func onStage(t *testing.T, window int, waiting []string, play func(*testing.T, *stage)) {
+func onStage(t *testing.T, batch int, waiting []string, play func(*testing.T, *stage)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := &stage{t: t, ended: make(chan error, 1), working: map[string]chan error{}}
-		s.Roll = rollout.Roll{Waiting: waiting, Window: window, Patience: time.Minute, Work: s.work}
+		s.Roll = rollout.Roll{
+			Look: s.look, Noun: "host", BatchSize: batch, Patience: time.Minute,
+			Work: func(ctx context.Context, unit rollout.Unit) error { return s.work(ctx, unit.Name) },
+		}
+		s.set(serving, waiting...)
 		play(t, s)
 	})
+}
+
+// The states in which a test puts units.
+var (
+	serving     = rollout.Unit{Progress: rollout.Behind, CarriesLoad: true, Available: true}
+	halfChanged = rollout.Unit{Progress: rollout.Begun}
+	halfDrained = rollout.Unit{Progress: rollout.Begun, CarriesLoad: true}
+	reverted    = rollout.Unit{Progress: rollout.Begun, CarriesLoad: true, Available: true}
+	onTrial     = rollout.Unit{Progress: rollout.OnTrial, CarriesLoad: true, Available: true}
+	upgraded    = rollout.Unit{Progress: rollout.Done, CarriesLoad: true, Available: true}
+	dead        = rollout.Unit{Progress: rollout.Done, CarriesLoad: true}
+)
+
+func inState(state rollout.Unit, names ...string) (units []rollout.Unit) {
+	for _, state.Name = range names {
+		units = append(units, state)
+	}
+	return units
+}
+
+// set adds units, or changes what the next look finds of them.
+func (s *stage) set(state rollout.Unit, names ...string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, unit := range inState(state, names...) {
+		if i := slices.IndexFunc(s.now, func(other rollout.Unit) bool { return other.Name == unit.Name }); i >= 0 {
+			s.now[i] = unit
+		} else {
+			s.now = append(s.now, unit)
+		}
+	}
+}
+
+func (s *stage) look(context.Context, []string) ([]rollout.Unit, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.now), nil
 }
 
 func (s *stage) work(ctx context.Context, unit string) error {
@@ -53,7 +95,7 @@ func (s *stage) work(ctx context.Context, unit string) error {
 func (s *stage) start() {
 	ctx, cancel := context.WithCancel(s.t.Context())
 	s.t.Cleanup(cancel)
-	s.cancel = cancel
+	s.cancel, s.Units = cancel, slices.Clone(s.now)
 	ctx = progress.WithHandlers(ctx, progress.Handler(func(_ context.Context, event progress.Event) { s.note(event.String()) }))
 	go func() { s.ended <- s.Run(ctx) }()
 	synctest.Wait()

@@ -198,3 +198,6 @@ func (d *Drainer) wasEvicted(pod *corev1.Pod) bool {
 	_, evicted := d.queues.evicted.Load(pod.UID)
 	return evicted
 }
+
+// HasPods reports whether a drain of the node would evict anything.
+func (d *Drainer) HasPods(node string) bool { return len(d.unevictedBatches(node)) > 0 }

@@ -16,7 +16,7 @@ import (
 
 // NewStrategy returns upgrade_nodepool_strategy.
 func NewStrategy() resource.Resource {
-	return stepresource.New(stepresource.Definition[nodepool.Policy, nodepool.Strategy]{
+	return rememberSelector(stepresource.New(stepresource.Definition[nodepool.Policy, nodepool.Strategy]{
 		Name: "nodepool_strategy",
 		Description: "Says which nodes form a pool, what each network function needs of them, and how they may be disrupted. " +
 			"It labels them `telco.vmware.com/dip-update-strategy=pre-scale-rolling`, and disrupts none. Its plan fails on what " +
@@ -51,14 +51,14 @@ func NewStrategy() resource.Resource {
 			size, err := strategy.BatchSize(ctx)
 			return stepresource.Values{"batch_size": types.Int64Value(int64(size))}, err
 		},
-	})
+	}))
 }
 
-func buildStrategy(_ context.Context, set *clients.Set, policy nodepool.Policy) (nodepool.Strategy, error) {
+func buildStrategy(ctx context.Context, set *clients.Set, policy nodepool.Policy) (nodepool.Strategy, error) {
 	encoded, err := policy.Encode()
 	if err != nil {
 		return nodepool.Strategy{}, err
 	}
 	pool, err := set.Pool(encoded)
-	return nodepool.Strategy{Pool: pool}, err
+	return nodepool.Strategy{Pool: pool, Previous: previousSelector(ctx)}, err
 }

@@ -1,0 +1,74 @@
+package hostrollout_test
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/lab/configlab"
+	"terraform.local/terraform-provider-upgrade/internal/step"
+)
+
+// dieDuringFirstInstall stops the service on the last host while the first is upgraded.
+func (b *bed) dieDuringFirstInstall() {
+	b.hookInstall(b.Hosts[0], "HOME="+b.Hosts[2].Dir+" "+b.Hosts[2].Path("service")+" stop")
+}
+
+func TestAHostThatDiesMidRollStopsIt(t *testing.T) {
+	for _, maxUnavailable := range []string{"1", "2"} {
+		t.Run(maxUnavailable, func(t *testing.T) {
+			b := newBed(t)
+			b.spec.MaxUnavailable = maxUnavailable
+			b.dieDuringFirstInstall()
+			require.ErrorContains(t, b.run(), "The service is down on 1 host: host-c")
+			assert.Equal(t, []string{wholeUpgrade, "prepare", "prepare, stop"}, b.calls())
+		})
+	}
+}
+
+func TestAnUpgradedHostStaysInServiceWhenHealthFailsAndAnotherIsDown(t *testing.T) {
+	b := newBed(t)
+	b.spec.Health = &health.Spec{SuccessCount: 1, Deadline: step.Duration(2 * time.Second), Checks: map[string]health.CheckSpec{
+		"last": {TCP: &health.TCP{Address: b.Hosts[2].IP + ":" + b.Port}},
+	}}
+	b.dieDuringFirstInstall()
+	err := b.run()
+	require.ErrorContains(t, err, "host-a stays in service")
+	assert.NotContains(t, err.Error(), "host-a is out of service")
+	assert.Equal(t, []string{wholeUpgrade, "prepare", "prepare, stop"}, b.calls())
+
+	require.NoError(t, b.Hosts[2].Restart(t.Context(), configlab.OldVersion))
+	b.calls()
+	require.NoError(t, b.run())
+	assert.Equal(t, []string{"rejoin", wholeUpgrade, wholeUpgrade}, b.calls())
+}
+
+func TestAMistypedExclusionIsPointedOut(t *testing.T) {
+	b := newBed(t)
+	b.spec.Exclude = host.Exclusions{"hostb": "under repair"}
+	assert.Equal(t, "No host is named hostb: `exclude` names it, to no effect. The nearest name is host-b.", b.warnings()[0])
+}
+
+func TestAnErrorOfARecordNamesItsHost(t *testing.T) {
+	for name, obstruct := range map[string]func(*bed) error{
+		"at the lease": func(b *bed) error { return os.WriteFile(b.Hosts[1].Path("terraform-provider-upgrade"), nil, 0o644) },
+		"mid-roll": func(b *bed) error {
+			records := b.Hosts[1].Path("terraform-provider-upgrade/records")
+			b.hookInstall(b.Hosts[0], "mkdir "+records+"/.rollout-store-$(printf host-b | sha256sum | cut -c-16)")
+			return nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t)
+			require.NoError(t, obstruct(b))
+			failures := step.Failures(b.run(), "")
+			require.Len(t, failures, 1)
+			assert.Regexp(t, `(on|Host) host-b\b`, failures[0].Error())
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package hostrollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
+	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
+	"terraform.local/terraform-provider-upgrade/internal/step"
+)
+
+// roll is the rollout as the scheduler sees it, going by the last survey.
+func (r *Rollout) roll() rollout.Roll {
+	batchSize, _ := rollout.BatchSize(r.spec.MaxUnavailable, len(r.units)) // The spec is valid.
+	roll := rollout.Roll{
+		Units:       r.facts(r.units),
+		Look:        r.look,
+		Noun:        "host",
+		Floor:       len(r.units) - batchSize,
+		BatchSize:   batchSize,
+		CheckWindow: func(ctx context.Context) error { return r.spec.Windows.Check(ctx, host.Clock(r.units[0])) },
+		Patience:    r.spec.hostTimeout(),
+		Work: func(ctx context.Context, unit rollout.Unit) error {
+			return failure(unit.Name, r.upgrade(ctx, r.byName[unit.Name], unit.Progress))
+		},
+		Finish:   func(ctx context.Context, name string) error { return failure(name, r.finish(ctx, r.byName[name])) },
+		Withdraw: func(ctx context.Context, name string) error { return r.withdraw(ctx, r.byName[name]) },
+	}
+	if r.spec.Commands.Prepare != nil {
+		roll.Prepare = r.prepare
+	}
+	return roll
+}
+
+func (r *Rollout) facts(units []*unit) []rollout.Unit {
+	facts := make([]rollout.Unit, len(units))
+	for i, u := range units {
+		facts[i] = rollout.Unit{Name: u.Name, CarriesLoad: u.running != nil, Available: u.running != nil}
+		switch complies := r.complies(u); {
+		case complies && u.inFlight():
+			facts[i].Progress = rollout.OnTrial
+		case complies:
+			facts[i].Progress = rollout.Done
+		case u.inFlight():
+			facts[i].Progress = rollout.Begun
+		}
+	}
+	return facts
+}
+
+// look asks the hosts again. One that is down on another's account stops the roll.
+func (r *Rollout) look(ctx context.Context, inFlight []string) ([]rollout.Unit, error) {
+	idle := slices.DeleteFunc(slices.Clone(r.units), func(u *unit) bool { return slices.Contains(inFlight, u.Name) })
+	err := askEach(idle, func(u *unit) error { return r.askVersion(ctx, u) })
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("stopped while asking the hosts: %w", context.Cause(ctx))
+	}
+	return r.facts(idle), errors.Join(err, r.obstacles(idle))
+}
+
+func (r *Rollout) prepare(ctx context.Context, names []string) error {
+	return parallel.Each(names, func(name string) error {
+		ctx := progress.WithUnit(ctx, name)
+		err := r.perform(ctx, r.byName[name], "prepare", "preparing")
+		if err == nil {
+			progress.Rest(ctx, "prepared")
+		}
+		return failure(name, err)
+	})
+}
+
+func failure(name string, err error) error {
+	return step.OfUnit("Host", name, "cannot be upgraded", err, "Mend the cause, revert target_version or name the host in `exclude`, then apply again.")
+}

@@ -1,0 +1,65 @@
+package nodepool
+
+import (
+	"context"
+	"errors"
+
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
+)
+
+// persist writes the boot files of nodes that already run what is required, and returns a new survey.
+// That takes no node out of service. But a bad boot file breaks the next boot, so it is a roll like any other.
+func (p *Pool) persist(ctx context.Context, s *survey, transient []marked) (*survey, error) {
+	if len(transient) == 0 {
+		return s, nil
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r, err := p.newRoller(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nodes := byName(transient)
+	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit {
+		work := where(s.unstarted(), func(node marked) bool { return nodes[node.Name].Node != nil })
+		return s.units(work, s.progress, r.drainer.HasPods)
+	})
+	if err != nil {
+		return nil, err
+	}
+	schedule.Floor, schedule.Choose = 0, nil
+	schedule.Prepare = func(ctx context.Context, _ []string) error {
+		_, err := p.edit(ctx, func(r *record) { r.markUnverified(nodeChanges) })
+		return err
+	}
+	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
+		return nodeFailure(unit.Name, "cannot get its boot files", p.writeBootFiles(ctx, nodes[unit.Name]), inspectRemedy)
+	}
+	if err := schedule.Run(ctx); err != nil {
+		return nil, err
+	}
+	return p.resurvey(ctx)
+}
+
+func (p *Pool) writeBootFiles(ctx context.Context, node marked) error {
+	m, err := p.machineOf(node.Node)
+	if err != nil {
+		return err
+	}
+	for _, change := range p.unproven(node) {
+		absent, err := p.check(ctx, m, change)
+		if errors.Is(absent, nodeconfig.ErrFleeting) {
+			change = change.Adopt()
+			progress.Phase(ctx, "running "+change.Name)
+			if err = p.noteWritten(ctx, node, change); err == nil {
+				err = runJob(ctx, m, change.Name, jobOn(node.Node, change.Name, token(), change.Command(m.env)))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return p.inspectNode(ctx, node)
+}
