@@ -3,6 +3,8 @@ package released_test
 import (
 	"archive/tar"
 	"bytes"
+	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -26,7 +28,32 @@ type tree map[string]file
 type file struct {
 	Mode   string `json:"mode"`
 	Text   string `json:"text,omitempty"`
-	Binary []byte `json:"binary,omitempty"`
+	Opaque opaque `json:"gzip,omitempty"`
+}
+
+// opaque is the content of a backup. It has a checksum, so no identity in it may be replaced.
+type opaque []byte
+
+func (o opaque) MarshalJSON() ([]byte, error) {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, err := writer.Write(o)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return nil, err
+	}
+	return json.Marshal(packed.Bytes())
+}
+
+func (o *opaque) UnmarshalJSON(text []byte) error {
+	var packed []byte
+	if err := json.Unmarshal(text, &packed); err != nil {
+		return err
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		*o, err = io.ReadAll(reader)
+	}
+	return err
 }
 
 // disk is a directory of a lab, or the root of one of its hosts.
@@ -87,9 +114,9 @@ func (d disk) read(paths ...string) tree {
 		require.Contains(d.t, []byte{tar.TypeReg, tar.TypeDir}, header.Typeflag, header.Name)
 		content, err := io.ReadAll(archive)
 		require.NoError(d.t, err)
-		found := file{Mode: strconv.FormatInt(header.Mode, 8), Binary: content}
-		if utf8.Valid(content) {
-			found.Text, found.Binary = string(content), nil
+		found := file{Mode: strconv.FormatInt(header.Mode, 8), Opaque: content}
+		if utf8.Valid(content) && !strings.HasSuffix(header.Name, ".db") {
+			found.Text, found.Opaque = string(content), nil
 		}
 		files[header.Name] = found
 	}
@@ -100,7 +127,7 @@ func (d disk) write(files tree) {
 	var buffer bytes.Buffer
 	archive := tar.NewWriter(&buffer)
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		content := append([]byte(files[path].Text), files[path].Binary...)
+		content := append([]byte(files[path].Text), files[path].Opaque...)
 		mode, err := strconv.ParseInt(files[path].Mode, 8, 64)
 		require.NoError(d.t, err)
 		require.NoError(d.t, archive.WriteHeader(&tar.Header{Name: path, Mode: mode, Size: int64(len(content))}))

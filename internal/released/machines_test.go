@@ -96,11 +96,15 @@ func (m *machines) startProxy(config *rest.Config) (url string) {
 	inward := strings.NewReplacer(managementNamespace, m.deployment.Namespace)
 	outward := strings.NewReplacer(m.deployment.Namespace, managementNamespace)
 	forward := func(w http.ResponseWriter, r *http.Request) error {
-		var body bytes.Buffer
-		if _, err := body.ReadFrom(r.Body); err != nil {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
 			return err
 		}
-		request, err := http.NewRequestWithContext(r.Context(), r.Method, config.Host+inward.Replace(r.RequestURI), strings.NewReader(inward.Replace(body.String())))
+		// An access review comes in protobuf, and the administrator passes it in any namespace.
+		if json.Valid(body) {
+			body = []byte(inward.Replace(string(body)))
+		}
+		request, err := http.NewRequestWithContext(r.Context(), r.Method, config.Host+inward.Replace(r.RequestURI), bytes.NewReader(body))
 		if err != nil {
 			return err
 		}

@@ -17,176 +17,176 @@ files:
       1
   hosts/host-a/terraform-provider-upgrade/jobs/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/:
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/call-FZQMN2XRTFLKQFNDV5JMMO6GEV:
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/call-KP5GKJGRBEGYYTRF7ABS4D6K6B:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/name:
     mode: "644"
     text: |
-      backup before-migration-2.0.0, GZBYLH5DVYP2BHN3YIHUTGP4V7
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/status:
+      @@lab@@/the store's migrations/2.0.0/10_unlink, for the migration of @@lab@@/the store's "config" $dir at 1798540024223
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/2c0e352f25949f8127e6c019e6ea6e2b/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/4c38b115c2c857bf656c71321e9df783/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/:
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/call-ZH677XZK4W5FLLDB5EQUD447LD:
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/call-JQJO7PLDIGCZR22N752Y2POQPT:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/name:
     mode: "644"
     text: |
-      stop of store on host-a, 5JFFSKWIB2K4YGWZEQUNYPS5CF
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/status:
+      backup before-migration-1.0.0, NX3YZXP4KFHNSXIIKKDYUZDSJX
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/5e37f980d24388255c9660da401ba77b/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/8ef82971f9b72d5f830560e8022f6c6e/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/:
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/call-F4FUCB6K3G3KLLV3EAPGCEAXPM:
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/call-VR4XRI3JBQ3LFJG7XZXSHCPPUV:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/name:
     mode: "644"
     text: |
-      @@lab@@/the store's migrations/2.0.0/2_link, for the migration of @@lab@@/the store's "config" $dir at 1798539776204
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/status:
+      backup before-migration-2.0.0, GWGRHIMOSDDRBMBWLWUAY2AZYL
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/109a6b1f606527fd8713177134372d4b/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/52adeb3f073df740d6448e2666b5a4aa/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/:
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/call-DFILPMCYIN7VSKDK7RNIAYMCI7:
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/call-AD5CFCMG77OXEKECA7LGPR3H7Z:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/name:
     mode: "644"
     text: |
-      backup before-hosts-1.0.0, UVR4ZHCWRBOYKIRHINCQWN45AF
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/status:
+      backup before-hosts-1.0.0, Z6RS65BCF6PXDYTFD3QOAAPK4D
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/329b3d8e59be1b5eae6c3b151889aeef/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/142bb9baf58687e11d4dae758d76782e/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/:
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/call-DSDR6S2S2O4Z44XAPEEOX7PS6Q:
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/call-FTKY5GOKQF3PYN2F2CDM4W3QRB:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/name:
     mode: "644"
     text: |
-      install of store on host-a, FBDTKMP4KWBRA3DIXX5UQ44QCN
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/status:
+      start of store on host-a, SF3KLUBFHKAXOWRTVPCXRCHCEW
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/54797d4c7e84c00ddd96c0aa0dcedac2/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/31355853e68c4ecfa6c28e459c7f2de1/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/:
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/call-VOJ4FWVLAD6Q3AVGTXJVNCWALP:
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/call-WLTPF7X6VDHMK6ANWJSPLKSTMS:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/name:
     mode: "644"
     text: |
-      start of store on host-a, 2HXBRKMAMSG2GBWLKYYSIK7II2
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/status:
+      @@lab@@/the store's migrations/2.0.0/2_link, for the migration of @@lab@@/the store's "config" $dir at 1798540024223
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/61618d6f04a39362f85667186668ada1/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/de0a563b750dfdcafb4c7d37859dd3f2/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/:
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/call-CLUCVXJJWZSV5V7CV24A6BWART:
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/call-U4QU4Q66ZN3B2DXGMJ2JWAK7UA:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/name:
     mode: "644"
     text: |
-      backup before-migration-1.0.0, 24RGDFDSOBE3JVSQIS7WKKEFIJ
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/status:
+      stop of store on host-a, S2YE627VVJSBHLTNJQ5MQLMGIC
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/875743df67efaddc43569e652f105d63/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/e99b5053831f884784ac4f828fdc7a2a/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/:
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/call-DCO6VYS7JVGBUKP32NLHQUAYMV:
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/call-UUOGT2NOG4JMFQ2AYUX5WKATWQ:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/name:
     mode: "644"
     text: |
-      backup before-hosts-2.0.0, HPC2RLZM37R3A67B4EQ52VYTEO
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/status:
+      backup before-hosts-2.0.0, IVCF6HY2XVLPRRGEUQV3HPBLDG
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/60250109d62e45070e74164a2adf939a/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/ee94d8e5578f536c19b01baff7f4b82d/stdout:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/:
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/:
     mode: "755"
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/call-6N46IOGZMBQHKNEDV47FBA5KCW:
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/call-GV4DD5OF7MJPAU3FWBK2RI2S2Q:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/name:
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/name:
     mode: "644"
     text: |
-      @@lab@@/the store's migrations/2.0.0/10_unlink, for the migration of @@lab@@/the store's "config" $dir at 1798539776204
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/status:
+      install of store on host-a, E7PTVRN6HJ5X7ULMFPA6OVQL5R
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/status:
     mode: "644"
     text: |
       0
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/stderr:
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/stderr:
     mode: "644"
-  hosts/host-a/terraform-provider-upgrade/jobs/a525cde31f6b64c960a0e01ecd2841f7/stdout:
+  hosts/host-a/terraform-provider-upgrade/jobs/fa3a3ca9606fe8fc907d93072bec5a26/stdout:
     mode: "644"
   hosts/host-a/terraform-provider-upgrade/locks/:
     mode: "755"
+  hosts/host-a/terraform-provider-upgrade/locks/3adc15b2036ee1b7a2f3f92023ef0586:
+    mode: "644"
+    text: |
+      4c38b115c2c857bf656c71321e9df783
   hosts/host-a/terraform-provider-upgrade/locks/6fe98e040894ba6916ada69b4f486149:
     mode: "644"
     text: |
-      61618d6f04a39362f85667186668ada1
-  hosts/host-a/terraform-provider-upgrade/locks/98f61a46a449277a94fed9fd7c11546c:
+      31355853e68c4ecfa6c28e459c7f2de1
+  hosts/host-a/terraform-provider-upgrade/locks/99f1c3af2d8b52276263a5a2b61a73aa:
     mode: "644"
     text: |
-      60250109d62e45070e74164a2adf939a
-  hosts/host-a/terraform-provider-upgrade/locks/463943a1e0ed38b5316745eff1bae23f:
+      8ef82971f9b72d5f830560e8022f6c6e
+  hosts/host-a/terraform-provider-upgrade/locks/6816f82738855dfe656da4e539a91bc2:
     mode: "644"
     text: |
-      329b3d8e59be1b5eae6c3b151889aeef
-  hosts/host-a/terraform-provider-upgrade/locks/a6d8cbaa8198bc97328aa2805b3f9ee0:
+      52adeb3f073df740d6448e2666b5a4aa
+  hosts/host-a/terraform-provider-upgrade/locks/aafbee81e12f39d4a2e9b889492571eb:
     mode: "644"
     text: |
-      a525cde31f6b64c960a0e01ecd2841f7
-  hosts/host-a/terraform-provider-upgrade/locks/bded7420a6e29fd61412547082fd3698:
+      142bb9baf58687e11d4dae758d76782e
+  hosts/host-a/terraform-provider-upgrade/locks/dcc700ae32aecef699c1aa61e8d81208:
     mode: "644"
     text: |
-      2c0e352f25949f8127e6c019e6ea6e2b
-  hosts/host-a/terraform-provider-upgrade/locks/d8aec68719081f797e2d4dfdf554b1e8:
-    mode: "644"
-    text: |
-      875743df67efaddc43569e652f105d63
+      ee94d8e5578f536c19b01baff7f4b82d
   hosts/host-a/terraform-provider-upgrade/records/:
     mode: "755"
   hosts/host-b/calls:
@@ -207,60 +207,60 @@ files:
       1
   hosts/host-b/terraform-provider-upgrade/jobs/:
     mode: "755"
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/:
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/:
     mode: "755"
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/call-7BJIUQOS6K3PBEPB7PNUMRHSQH:
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/call-N7OQWGAEGD7265INE5LA2BXAAM:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/name:
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/name:
     mode: "644"
     text: |
-      install of store on host-b, J4URVIP2R3CBYRE4RT4ZH7WHU3
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/status:
+      start of store on host-b, 7PNKAZEESXEB2OU4PZXO44NKGG
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/status:
     mode: "644"
     text: |
       0
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/stderr:
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/stderr:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/7b36d60b8ce610998687f10d05e92079/stdout:
+  hosts/host-b/terraform-provider-upgrade/jobs/9f1b55c4201e21f1f25648ff1f4eebcd/stdout:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/:
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/:
     mode: "755"
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/call-GNC6B35Z6NBLYZQSO4VPN6IBCQ:
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/call-XPSY7SVBEOSAKKCD5EBMOG5JXD:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/name:
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/name:
     mode: "644"
     text: |
-      start of store on host-b, QQLQPDZUHD4CJGIRBVI4FTLC34
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/status:
+      stop of store on host-b, 2RFWW6ZW5LS5DGVRRT6F7UMQBW
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/status:
     mode: "644"
     text: |
       0
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/stderr:
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/stderr:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/a0d26449a51edce851337ffe3b618777/stdout:
+  hosts/host-b/terraform-provider-upgrade/jobs/58c7ea0bbac629fd8c0a882e41cc252c/stdout:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/:
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/:
     mode: "755"
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/call-YOTTQBHULVDZL6ESDO7L34UH7J:
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/call-XT3AQLLPTLZLS5OY3BJOCGKPMC:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/name:
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/name:
     mode: "644"
     text: |
-      stop of store on host-b, DRJY7XROYATQN5U4CAGAYGPDOV
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/status:
+      install of store on host-b, NTNAVWMO5JTUI4722HO4T6BCKR
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/status:
     mode: "644"
     text: |
       0
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/stderr:
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/stderr:
     mode: "644"
-  hosts/host-b/terraform-provider-upgrade/jobs/e2fce92979ab706e1d2180eec3d0b1bb/stdout:
+  hosts/host-b/terraform-provider-upgrade/jobs/c9ec161e646e6c954e3acefea42c1e3b/stdout:
     mode: "644"
   hosts/host-b/terraform-provider-upgrade/locks/:
     mode: "755"
   hosts/host-b/terraform-provider-upgrade/locks/421eb06546876955201dcfa54bcb95c1:
     mode: "644"
     text: |
-      a0d26449a51edce851337ffe3b618777
+      9f1b55c4201e21f1f25648ff1f4eebcd
   hosts/host-b/terraform-provider-upgrade/records/:
     mode: "755"
   hosts/host-c/calls:
@@ -281,60 +281,60 @@ files:
       1
   hosts/host-c/terraform-provider-upgrade/jobs/:
     mode: "755"
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/:
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/:
     mode: "755"
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/call-DHTZUYTJNJ4YHVXAD3IOOULLC5:
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/call-4JD45EN4VX7HQ2OY5AMW7S2CJS:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/name:
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/name:
     mode: "644"
     text: |
-      start of store on host-c, 6Z5IOPSYUD5G4CKXYYKPDQXNJZ
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/status:
+      install of store on host-c, 5TFISXYUSJ4YQ6RXYY7YU3JT7S
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/status:
     mode: "644"
     text: |
       0
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/stderr:
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/stderr:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/2a779f2173c786dc8ab771787bffc41c/stdout:
+  hosts/host-c/terraform-provider-upgrade/jobs/cdba6f8812f0695f2b2089068f8ea4a3/stdout:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/:
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/:
     mode: "755"
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/call-R4AHHJTOWYKZPEBEZOR2ES3R6W:
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/call-O3QB4LIJ4GQIBLI2BMBHH4WV63:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/name:
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/name:
     mode: "644"
     text: |
-      stop of store on host-c, JGGMYNPOZ2G4H3LAHH23XN5R4A
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/status:
+      stop of store on host-c, L3WQPO2NQNJZKOLY3E2VMJKYVI
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/status:
     mode: "644"
     text: |
       0
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/stderr:
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/stderr:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/9c6493a6e78ba74b96d17375b9b8e283/stdout:
+  hosts/host-c/terraform-provider-upgrade/jobs/ce0a8e9b711ec804f2f8f2095d485cec/stdout:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/:
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/:
     mode: "755"
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/call-2OUVLAFK6WX2PTYVHU362G2QLL:
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/call-EHTIZL7TNIL5JIYCL5KYWB2NZ5:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/name:
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/name:
     mode: "644"
     text: |
-      install of store on host-c, ACD5A744SWZVNILVMZQGLDI2LN
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/status:
+      start of store on host-c, IEFX2QJ2A6BR6FB4STDFGHUWHW
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/status:
     mode: "644"
     text: |
       0
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/stderr:
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/stderr:
     mode: "644"
-  hosts/host-c/terraform-provider-upgrade/jobs/f1defeaac4246cc152d2a0edd83cd051/stdout:
+  hosts/host-c/terraform-provider-upgrade/jobs/dc2598d9ed5730e31e078ce9d8e4fe77/stdout:
     mode: "644"
   hosts/host-c/terraform-provider-upgrade/locks/:
     mode: "755"
   hosts/host-c/terraform-provider-upgrade/locks/9b30f4fcd2084c50c581880b33b06e76:
     mode: "644"
     text: |
-      2a779f2173c786dc8ab771787bffc41c
+      dc2598d9ed5730e31e078ce9d8e4fe77
   hosts/host-c/terraform-provider-upgrade/records/:
     mode: "755"
   it's `backed` up/:
@@ -344,45 +344,45 @@ files:
     text: |
       {"format":1,"path":"@@lab@@/the store's \"config\" $dir"}
   it's `backed` up/before-hosts-1.0.0.tar.gz:
-    binary: H4sIAAAAAAAAA+2XXU/CMBSGufZXkF5r6XcZiVfiVzRqTLxe6qg4FUa2YTSG/26HQQfix8w2FM/DRYGyc1qa9z09uHVmHg6s6dk4aeFGJRCHEmI6OhZHQjlrUMmp0ERopRqEEu6G5kM1y5lnnKQmdkupI9cvhJPmIA0Hdptqry255/5/LCgTRFHBNtysmZ/1sOLKzTLdzmaDj59d9c6A74Bb1efINK7f6/5V/9n7Of0TLYhoNGX1SytP/4ub+yPgvP8nj0lqB/gmiYZl5iju/0wyCf5fB8X9n9Kp/0sF/r8G4KpEn2Oq/0/8XzG+oH+qmLv/1aLJf+7/TyiIhldh3++FsQ3SKH5Enfx3/r0rDGE0RB1EMcEEbaLxqB+7euGPTHBr+nbJL0bXJrHu887pyd7hvt89PPcvTo5Pd452u2iyia6jJN0y0zzjOLbDdEmIT1eQHVlqe6jzZjzE49zLXrP4l+XGZ8xjHldUzeIH5cYXlAtJOWlPJrWe/1z9D50RJOXnKFb/daZ/LjnU/zp4X/81Zi81XMvl/Z+7m3/U/+WfXfXOgO+AX0RfaRdYrP/L9E9kVv+h/6ue2fnnqsC9uRvbMnMU938m3AD+XwM/8H/JwP/Xhpn+Sxd9jq/0T4hcvP9JzaD/q4NbO0pBqgAAAAAAAAAAAOvPM+Ylnt0AKAAA
+    gzip: H4sIAAAAAAAA/wAMAvP9H4sIAAAAAAAAA+2XTU/bQBCGfeZXRD7Tzez3OlJP0A/UCiqkni3jbIOhiSPbQaAq/71rVwHHSYEg27RhnssmGe/MrjbvO14y/BbdfrbR2Gb5kHidAA4lRDU6miNQDh6VnAoNkivuAQUulTe47WY56yzyIsrcUvqo9Q/CgsG0SKb2PdWBkcIdRkC4MIIqQw84DKK1IANiVBXU4sBNjf869bX3hTwPMuy+Rqlxvan7e/2Xn9f0D5prp3/Z/dLa039zc/8JpO7/+V1e2Cm5ytNZmzV2938mqUT/74Od/V8IKINSof/vA6Qr0deo9P+I/yvGG/qnioE36EWTb9z/f/lxOvuRTMJxktm4SLM7f1T/LbxxjSFJZ/7IpwQI+If+Yj7JXL8I51F8HU3slifml1Fu3fejs9OPJ5/C45Pz8Pvp17OjLx+O/eWhf5nmxbuoqrPIMjsrtqR4dAXlkRV27I/unccEXLg/Dwe5yn/Rav6Aag4gDFer/HG7+bkEqg0zbLns9fzX+n/ijCBvv8bT/Z819c/d49j/e8C1+I3+rwJVNnEmt18AdRXVVXTjBeBh7mvvDHkO5I/oO70F7nz/oyCpxvtfH6zOv9YFbqKfC9tmjd39nwkF6P998AL/Nwb9f29Y6b910dd4Sv8Asvn+J92A978euLbzAqWKIAiCIAiCIAiy//wGB8h2FwAoAAABAAD//5oIx7oMAgAA
     mode: "600"
   it's `backed` up/before-hosts-1.0.0.tar.gz.sha256:
     mode: "600"
     text: |
-      3a5fa1f413c62504a7d82fca8074f8605da60cb39d6c9ce408278a368a23d591  before-hosts-1.0.0.tar.gz
+      3f1e0c6439be6b6795a97a94e6a25da98d59b5df651b031af86d1302e66af1c5  before-hosts-1.0.0.tar.gz
   it's `backed` up/before-hosts-2.0.0.json:
     mode: "600"
     text: |
       {"format":1,"path":"@@lab@@/the store's \"config\" $dir"}
   it's `backed` up/before-hosts-2.0.0.tar.gz:
-    binary: H4sIAAAAAAAAA+2XXU/CMBSGufZXkF5r6XcZiVfiVzRqTLxe6qg4FUa2YTSG/26HQQfix8w2FM/DRYGyc1qa9z09uHVmHg6s6dk4aeFGJRCHEmI6OhZHQjlrUMmp0ERopRqEEu6G5kM1y5lnnKQmdkupI9cvhJPmIA0Hdptqry255/5/LCgTRFHBNtysmZ/1sOLKzTLdzmaDj59d9c6A74Bb1efINK7f6/5V/9n7Of0TLYhoNGX1SytP/4ub+yPgvP8nj0lqB/gmiYZl5iju/0wyCf5fB8X9n9Kp/0sF/r8G4KpEn2Oq/0/8XzG+oH+qmLv/1aLJf+7/TyiIhldh3++FsQ3SKH5Enfx3/r0rDGE0RB1EMcEEbaLxqB+7euGPTHBr+nbJL0bXJrHu887pyd7hvt89PPcvTo5Pd452u2iyia6jJN0y0zzjOLbDdEmIT1eQHVlqe6jzZjzE49zLXrP4l+XGZ8xjHldUzeIH5cYXlAtJOWlPJrWe/1z9D50RJOXnKFb/daZ/LjnU/zp4X/81Zi81XMvl/Z+7m3/U/+WfXfXOgO+AX0RfaRdYrP/L9E9kVv+h/6ue2fnnqsC9uRvbMnMU938m3AD+XwM/8H/JwP/Xhpn+Sxd9jq/0T4hcvP9JzaD/q4NbO0pBqgAAAAAAAAAAAOvPM+Ylnt0AKAAA
+    gzip: H4sIAAAAAAAA/wAMAvP9H4sIAAAAAAAAA+2XTU/bQBCGfeZXRD7Tzez3OlJP0A/UCiqkni3jbIOhiSPbQaAq/71rVwHHSYEg27RhnssmGe/MrjbvO14y/BbdfrbR2Gb5kHidAA4lRDU6miNQDh6VnAoNkivuAQUulTe47WY56yzyIsrcUvqo9Q/CgsG0SKb2PdWBkcIdRkC4MIIqQw84DKK1IANiVBXU4sBNjf869bX3hTwPMuy+Rqlxvan7e/2Xn9f0D5prp3/Z/dLa039zc/8JpO7/+V1e2Cm5ytNZmzV2938mqUT/74Od/V8IKINSof/vA6Qr0deo9P+I/yvGG/qnioE36EWTb9z/f/lxOvuRTMJxktm4SLM7f1T/LbxxjSFJZ/7IpwQI+If+Yj7JXL8I51F8HU3slifml1Fu3fejs9OPJ5/C45Pz8Pvp17OjLx+O/eWhf5nmxbuoqrPIMjsrtqR4dAXlkRV27I/unccEXLg/Dwe5yn/Rav6Aag4gDFer/HG7+bkEqg0zbLns9fzX+n/ijCBvv8bT/Z819c/d49j/e8C1+I3+rwJVNnEmt18AdRXVVXTjBeBh7mvvDHkO5I/oO70F7nz/oyCpxvtfH6zOv9YFbqKfC9tmjd39nwkF6P998AL/Nwb9f29Y6b910dd4Sv8Asvn+J92A978euLbzAqWKIAiCIAiCIAiy//wGB8h2FwAoAAABAAD//5oIx7oMAgAA
     mode: "600"
   it's `backed` up/before-hosts-2.0.0.tar.gz.sha256:
     mode: "600"
     text: |
-      3a5fa1f413c62504a7d82fca8074f8605da60cb39d6c9ce408278a368a23d591  before-hosts-2.0.0.tar.gz
+      3f1e0c6439be6b6795a97a94e6a25da98d59b5df651b031af86d1302e66af1c5  before-hosts-2.0.0.tar.gz
   it's `backed` up/before-migration-1.0.0.json:
     mode: "600"
     text: |
       {"format":1,"path":"@@lab@@/the store's \"config\" $dir"}
   it's `backed` up/before-migration-1.0.0.tar.gz:
-    binary: H4sIAAAAAAAAA+2XXU/CMBSGufZXkF5r6XcZiVfiVzRqTLxe6qg4FUa2YTSG/26HQQfix8w2FM/DRYGyc1qa9z09uHVmHg6s6dk4aeFGJRCHEmI6OhZHQjlrUMmp0ERopRqEEu6G5kM1y5lnnKQmdkupI9cvhJPmIA0Hdptqry255/5/LCgTRFHBNtysmZ/1sOLKzTLdzmaDj59d9c6A74Bb1efINK7f6/5V/9n7Of0TLYhoNGX1SytP/4ub+yPgvP8nj0lqB/gmiYZl5iju/0wyCf5fB8X9n9Kp/0sF/r8G4KpEn2Oq/0/8XzG+oH+qmLv/1aLJf+7/TyiIhldh3++FsQ3SKH5Enfx3/r0rDGE0RB1EMcEEbaLxqB+7euGPTHBr+nbJL0bXJrHu887pyd7hvt89PPcvTo5Pd452u2iyia6jJN0y0zzjOLbDdEmIT1eQHVlqe6jzZjzE49zLXrP4l+XGZ8xjHldUzeIH5cYXlAtJOWlPJrWe/1z9D50RJOXnKFb/daZ/LjnU/zp4X/81Zi81XMvl/Z+7m3/U/+WfXfXOgO+AX0RfaRdYrP/L9E9kVv+h/6ue2fnnqsC9uRvbMnMU938m3AD+XwM/8H/JwP/Xhpn+Sxd9jq/0T4hcvP9JzaD/q4NbO0pBqgAAAAAAAAAAAOvPM+Ylnt0AKAAA
+    gzip: H4sIAAAAAAAA/wAMAvP9H4sIAAAAAAAAA+2XTU/bQBCGfeZXRD7Tzez3OlJP0A/UCiqkni3jbIOhiSPbQaAq/71rVwHHSYEg27RhnssmGe/MrjbvO14y/BbdfrbR2Gb5kHidAA4lRDU6miNQDh6VnAoNkivuAQUulTe47WY56yzyIsrcUvqo9Q/CgsG0SKb2PdWBkcIdRkC4MIIqQw84DKK1IANiVBXU4sBNjf869bX3hTwPMuy+Rqlxvan7e/2Xn9f0D5prp3/Z/dLa039zc/8JpO7/+V1e2Cm5ytNZmzV2938mqUT/74Od/V8IKINSof/vA6Qr0deo9P+I/yvGG/qnioE36EWTb9z/f/lxOvuRTMJxktm4SLM7f1T/LbxxjSFJZ/7IpwQI+If+Yj7JXL8I51F8HU3slifml1Fu3fejs9OPJ5/C45Pz8Pvp17OjLx+O/eWhf5nmxbuoqrPIMjsrtqR4dAXlkRV27I/unccEXLg/Dwe5yn/Rav6Aag4gDFer/HG7+bkEqg0zbLns9fzX+n/ijCBvv8bT/Z819c/d49j/e8C1+I3+rwJVNnEmt18AdRXVVXTjBeBh7mvvDHkO5I/oO70F7nz/oyCpxvtfH6zOv9YFbqKfC9tmjd39nwkF6P998AL/Nwb9f29Y6b910dd4Sv8Asvn+J92A978euLbzAqWKIAiCIAiCIAiy//wGB8h2FwAoAAABAAD//5oIx7oMAgAA
     mode: "600"
   it's `backed` up/before-migration-1.0.0.tar.gz.sha256:
     mode: "600"
     text: |
-      3a5fa1f413c62504a7d82fca8074f8605da60cb39d6c9ce408278a368a23d591  before-migration-1.0.0.tar.gz
+      3f1e0c6439be6b6795a97a94e6a25da98d59b5df651b031af86d1302e66af1c5  before-migration-1.0.0.tar.gz
   it's `backed` up/before-migration-2.0.0.json:
     mode: "600"
     text: |
       {"format":1,"path":"@@lab@@/the store's \"config\" $dir"}
   it's `backed` up/before-migration-2.0.0.tar.gz:
-    binary: H4sIAAAAAAAAA+2X226bQBCGue5TWHudrmfPYKlXSQ9Rq6Sq1GtE8NahqY0FOEpU+d27kBJh7BxcAWnd+W7W9pqZXS3/Pzt0/Dm6+WCjqc3yMfV6ARxaymp0tEdggntMCSYNSGOMBwyEAW90089yNlnlRZS5pQyR6y9EwGheJHP7hpnAVyIwRlHGQYJWELxys1F7VvmynOV+ORs//OxL7wx5DnTcf45S42Zb9/f6Lz9v6B+Me4e8kep/ad3pv725fwTa9P/8Ni/snH7P00WXOZ72f9byf664Rv8fgsf9nwfb/q/BL2cF2v8hQPsSfYNK/4/4v+aipX+mhbv/DaLJ/9z/f5I4XXxLZuE0yWxcpNktmTR/C69dYUjSBZkQRoECOSKr5Sxz9SJcRvFVNLM7/rG8jHLrvh+fn707fR+enH4Jv559Oj/++PaErI/IZZoXr6MqzyrL7KJohOC/Q+xcQT1ZHllhp2Ry7zySKRDuveG8jn/RbXwN7gXVjJk6ftxpfOWM0w8Cl2e9HvT8N+p/4owg7z7HXv2frvQvlMD6PwRb9V8byhl3RZwZtd3/6YBqWZZ4bnb0fxvPvvTOkOdA70Tfaxe4V/9X6R+q+z/2f/1Tn3+jClxHP1a2yxz7+z+XbkD/H4A/8H/F0f8Phlr/nYu+wVP6B1Dt+58yHPu/IbiyywKliiAIgiAIgiAIcvj8As7uOJEAKAAA
+    gzip: H4sIAAAAAAAA/wAOAvH9H4sIAAAAAAAAA+2XTW+bQBCGOfdXWHtO17PfYKmnpB9Rq6SqlDPa4q1DUxsLcJSo8n/v4tQp2E4bR0Bad57LYg/M7Gp532Hp8KO9eefs2OXFkAadAB4t5Wr0bI7ABA+YEkwaUEKbABgILYPBTTfTabIoSpv7qfRR6y9EwGBaplP3ipkoVBKACxoaLpnx+/LCR20zKinwcBU1VTR5+NnnXhnyGOiw+xqVxs227u/1X1039A9GAg8Gqvuptaf/zcX9I9C6/xe3Remm9GuRzdqssb//c8UF+n8fPMH/xV00RP8/AGhXoq+x0v9v/F97sTf1zzT333+9aPI/9//vJMlmX9JJPE5zl5RZfktG9f/ia98Y0mxGRoRRoECOyGI+yX2/iOc2ubITt+OO+aUtnP99fH725vRtfHL6Kb44+3B+/P71CVkekcusKF/aVZ1FnrtZWUvBf6bYOYN1sNqy0o3J6JfxKCGUkZFQ6/yf281v/EspuTL3+ZN284dGy4grgOWy1/1v9P/UG0HRfo39+r+o9C8knv96Yav/s4jqSEumQ6529H+g1Zvqo0Zt9//Gs8+9MuQx0DvRd3oK3O/8V+kfFDN4/uuD9f7XusC1/bZwbdbY3/+51ID+3wdP8P8wRP8/GNb6b130Nf6kfwC1+f2n/IDnvx64cvMSpYogCIIgCIIgCHL4/ADf8riTACgAAAEAAP//U1fNrA4CAAA=
     mode: "600"
   it's `backed` up/before-migration-2.0.0.tar.gz.sha256:
     mode: "600"
     text: |
-      bba6b9d88260ba98c995db1af85c511eec356aef402b1d91abf88f6d7c8140a2  before-migration-2.0.0.tar.gz
+      bde434601cd0a11940f88db9418c2d0264aa491dad6279d4fae548d0aa32637b  before-migration-2.0.0.tar.gz
   ran:
     mode: "644"
     text: |
@@ -398,8 +398,8 @@ files:
       kept
   the store's "config" $dir/system.json:
     mode: "600"
-    text: '{"config_directory":{"config_dir_version":"2.0.0","phase":"CONFIG_DIR_UNLOCKED","upgrade_history":{"successful_upgrades":[{"timestamp":1798539776204,"completed_scripts":["@@lab@@/the
-      store''s migrations/2.0.0/2_link","@@lab@@/the store''s migrations/2.0.0/10_unlink"],"running_host":"host-a","config_dir_from_version":"1.0.0","config_dir_to_version":"2.0.0","package_from_version":"1.0.0","package_to_version":"2.0.0"}]},"upgrade_package_version":"2.0.0"},"host-a":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798539774150301122},"host-b":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798539774605316117},"host-c":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798539775120899746}}'
+    text: '{"config_directory":{"config_dir_version":"2.0.0","phase":"CONFIG_DIR_UNLOCKED","upgrade_history":{"successful_upgrades":[{"timestamp":1798540024223,"completed_scripts":["@@lab@@/the
+      store''s migrations/2.0.0/2_link","@@lab@@/the store''s migrations/2.0.0/10_unlink"],"running_host":"host-a","config_dir_from_version":"1.0.0","config_dir_to_version":"2.0.0","package_from_version":"1.0.0","package_to_version":"2.0.0"}]},"upgrade_package_version":"2.0.0"},"host-a":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798540023533574935},"host-b":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798540023701142575},"host-c":{"current_version":"2.0.0","config_dir_version":"2.0.0","started":1798540023876492500}}'
 running:
   host-a: 2.0.0
   host-b: 2.0.0
