@@ -22,8 +22,7 @@ type HTTP struct {
 }
 
 func (h *HTTP) validate(path string) error {
-	_, badPattern := h.pattern()
-	problems := []error{h.Endpoint.validate(path), invalid(path+".body_matches", badPattern)}
+	problems := []error{h.Endpoint.validate(path)}
 	if h.Status != 0 && (h.Status < 200 || h.Status > 599) {
 		problems = append(problems, invalid(path+".status", fmt.Errorf("%d is not between 200 and 599", h.Status)))
 	}
@@ -31,12 +30,10 @@ func (h *HTTP) validate(path string) error {
 }
 
 // pattern drops the line end that a heredoc or a file adds.
-func (h *HTTP) pattern() (*regexp.Regexp, error) {
-	return regexp.Compile(strings.TrimRight(h.BodyMatches, "\r\n"))
-}
+func (h *HTTP) pattern() string { return strings.TrimRight(h.BodyMatches, "\r\n") }
 
 func (h *HTTP) newCheck(Dependencies) (Check, error) {
-	pattern, badPattern := h.pattern()
+	pattern, badPattern := regexp.Compile(h.pattern())
 	fetcher, err := h.newFetcher(h.FollowRedirects)
 	return &httpCheck{fetcher: fetcher, status: h.Status, pattern: pattern}, errors.Join(badPattern, err)
 }
@@ -54,7 +51,7 @@ func (c *httpCheck) Probe(ctx context.Context) error {
 		}
 		body, err := readBody(response)
 		if err == nil && !c.pattern.Match(body) {
-			return fmt.Errorf("the body does not match %#q: it starts %s", c.pattern, c.excerpt(body))
+			return fmt.Errorf("the body does not match %#.200q: it starts %s", c.pattern, c.excerpt(body))
 		}
 		return err
 	})

@@ -25,7 +25,7 @@ const (
 	defaultFailureCount = 2
 
 	minInterval = 10 * time.Millisecond
-	maxChecks   = 1000
+	MaxChecks   = 1000
 	maxCount    = 10000
 )
 
@@ -118,8 +118,8 @@ func (s Spec) Validate() error {
 	switch {
 	case len(s.Checks) == 0:
 		return step.Invalid("health.checks", errors.New("there are no checks, and nothing is healthy without evidence: add at least one"))
-	case len(s.Checks) > maxChecks:
-		return step.Invalid("health.checks", fmt.Errorf("there are %d checks, and the limit is %d", len(s.Checks), maxChecks))
+	case len(s.Checks) > MaxChecks:
+		return step.Invalid("health.checks", fmt.Errorf("there are %d checks, and the limit is %d", len(s.Checks), MaxChecks))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Checks)) {
 		path := "health.checks." + name
@@ -129,7 +129,7 @@ func (s Spec) Validate() error {
 			problems = append(problems, settings.validate(path+"."+attribute))
 		}
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, s.validatePatterns())...)
 }
 
 func (s Spec) interval() time.Duration { return s.Interval.Or(defaultInterval) }

@@ -52,6 +52,7 @@ func TestValidateNamesTheAttribute(t *testing.T) {
 		{"set", "not a path", func(s *Spec) { s.Set = map[string]string{"a..b": "2"} }},
 		{"set", "not a path", func(s *Spec) { s.Set = map[string]string{"": "2"} }},
 		{"set", "does not fit", func(s *Spec) { s.Set = map[string]string{"a": "1", "a.b": "2"} }},
+		{"set", "list items, and the limit is 100000", func(s *Spec) { s.Set = map[string]string{"a[60000]": "1", "b.c[1][60000]": "2"} }},
 		{"crds", `"skip"`, func(s *Spec) { s.CRDs = "delete" }},
 		{"max_history", "negative", func(s *Spec) { s.MaxHistory = new(-1) }},
 		{"version", "not one exact version", func(s *Spec) { s.Version = "~2.4" }},

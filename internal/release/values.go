@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -19,6 +20,9 @@ import (
 
 // maxValuesSize limits the text of each attribute. A whole compressed release must fit in a Secret of 1 MiB.
 const maxValuesSize = 4 << 20
+
+// maxSetItems limits the lists that the keys of `set` make. Helm fills a list up to the index that a key names.
+const maxSetItems = 100_000
 
 // values is a Spec's values, parsed.
 type values struct {
@@ -65,6 +69,9 @@ var literal = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`)
 
 // applySet does as `helm --set` does for each key in order, except that a value is never split or unescaped.
 func applySet(into chart.Values, set map[string]string) error {
+	if items := listItems(set); items > maxSetItems {
+		return fmt.Errorf("its indexes make %d list items, and the limit is %d", items, maxSetItems)
+	}
 	size := 0
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		if size += len(key) + len(set[key]); size > maxValuesSize {
@@ -78,6 +85,24 @@ func applySet(into chart.Values, set map[string]string) error {
 		}
 	}
 	return nil
+}
+
+// listIndex leaves a longer number to Helm, which refuses it.
+var listIndex = regexp.MustCompile(`\[0*([0-9]{1,5})\]`)
+
+// listItems adds up the lengths of the lists that the keys index.
+func listItems(set map[string]string) (items int) {
+	lengths := map[string]int{}
+	for key := range set {
+		for _, at := range listIndex.FindAllStringSubmatchIndex(key, -1) {
+			index, _ := strconv.Atoi(key[at[2]:at[3]]) // These are a few digits.
+			list := key[:at[0]]
+			growth := max(index+1-lengths[list], 0)
+			lengths[list] += growth
+			items += growth
+		}
+	}
+	return items
 }
 
 // setKey is names joined by dots, each with any list indexes. Helm drops or misreads other keys without a word.
