@@ -27,8 +27,8 @@ type bundle struct {
 
 // resolveBundles gives the bundles by name. One of the outer product shares its calendar.
 func resolveBundles(given map[string]Bundle, outer *calendar) ([]bundle, error) {
-	if len(given) > maxBundles {
-		return nil, step.Invalid("bundles", fmt.Errorf("it has %d bundles, and the limit is %d", len(given), maxBundles))
+	if len(given) > MaxBundles {
+		return nil, step.Invalid("bundles", fmt.Errorf("it has %d bundles, and the limit is %d", len(given), MaxBundles))
 	}
 	var bundles []bundle
 	var problems []error

@@ -79,8 +79,8 @@ func parseEndOfLife(text string) (endOfLifeDocument, error) {
 	if err != nil || count == 0 {
 		return document, errShape
 	}
-	if count > maxReleases {
-		return document, fmt.Errorf("it has %d releases, and the limit is %d", count, maxReleases)
+	if count > MaxReleases {
+		return document, fmt.Errorf("it has %d releases, and the limit is %d", count, MaxReleases)
 	}
 	return document, nil
 }

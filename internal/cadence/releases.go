@@ -21,8 +21,8 @@ type Release struct {
 }
 
 func (c *calendar) mergeReleases(releases []Release) error {
-	if len(releases) > maxReleases {
-		return step.Invalid("releases", fmt.Errorf("it has %d releases, and the limit is %d", len(releases), maxReleases))
+	if len(releases) > MaxReleases {
+		return step.Invalid("releases", fmt.Errorf("it has %d releases, and the limit is %d", len(releases), MaxReleases))
 	}
 	seen := map[string]string{}
 	for i, given := range releases {

@@ -13,8 +13,8 @@ import (
 const (
 	maxTextBytes = 128
 	maxJSONBytes = 4 << 20
-	maxReleases  = 2000
-	maxBundles   = 200
+	MaxReleases  = 2000
+	MaxBundles   = 200
 )
 
 // Spec is a question about one product, as the user wrote it.

@@ -29,7 +29,7 @@ func TestBadInputNamesTheAttributeAndTheCause(t *testing.T) {
 		{`policy: min_age_months (4) is more than max_age_months (3)`, func(s *Spec) { s.Policy.MinAgeMonths = new(int64(4)) }},
 		{`policy.releases_behind: -1 is not from 0 to 100`, func(s *Spec) { s.Policy.ReleasesBehind = new(int64(-1)) }},
 		{`hop_rule: "any" is not sequential,`, func(s *Spec) { s.HopRule = "any" }},
-		{`releases: it has 2001 releases`, releases(make([]Release, maxReleases+1)...)},
+		{`releases: it has 2001 releases`, releases(make([]Release, MaxReleases+1)...)},
 		{`releases: the calendar of kubernetes lacks 1.37, between 1.36 and 1.38`, releases(Release{Version: "1.38", Date: "2026-12-01"})},
 		{`releases[0].date: 1.37 is new to the calendar`, releases(Release{Version: "1.37"})},
 		{`releases[0].version: "1" names no series`, releases(Release{Version: "1"})},
@@ -41,7 +41,7 @@ func TestBadInputNamesTheAttributeAndTheCause(t *testing.T) {
 		{`bundles.b.version: "24.06" is no known release of ovn; the nearest are 24.03, 24.09`, bundled(Bundle{Product: "ovn", Version: "24.06"})},
 		{`bundles: it has 201 bundles`, func(s *Spec) {
 			s.Bundles = map[string]Bundle{}
-			for i := range maxBundles + 1 {
+			for i := range MaxBundles + 1 {
 				s.Bundles[strconv.Itoa(i)] = Bundle{}
 			}
 		}},

@@ -36,9 +36,6 @@ const (
 
 type upgradeProvider struct{ version string }
 
-// New returns the provider.
-func New(version string) provider.Provider { return upgradeProvider{version: version} }
-
 func (p upgradeProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "upgrade", p.version
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	attribute  = "maintenance_windows"
-	maxWindows = 100
+	MaxWindows = 100
 
 	// Paused is the summary of every error that a closed window causes. Pipelines match it, so it never changes.
 	Paused = "Paused outside the maintenance windows"
@@ -30,8 +30,8 @@ func (s Schedule) Validate() error {
 }
 
 func (s Schedule) read() ([]rule, error) {
-	if len(s) > maxWindows {
-		return nil, step.Invalid(attribute, fmt.Errorf("it has %d windows, and the limit is %d", len(s), maxWindows))
+	if len(s) > MaxWindows {
+		return nil, step.Invalid(attribute, fmt.Errorf("it has %d windows, and the limit is %d", len(s), MaxWindows))
 	}
 	rules, problems := make([]rule, len(s)), make([]error, len(s))
 	for i, w := range s {

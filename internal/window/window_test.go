@@ -84,7 +84,7 @@ func TestBadWindowsAreNamed(t *testing.T) {
 		require.ErrorContains(t, err, "Invalid maintenance_windows["+name)
 	}
 	require.ErrorContains(t, Schedule{weekly([]string{"mon"}, "00:00", day, "localtime")}.Validate(), "time_zone")
-	assert.ErrorContains(t, make(Schedule, maxWindows+1).Validate(), "the limit is 100")
+	assert.ErrorContains(t, make(Schedule, MaxWindows+1).Validate(), "the limit is 100")
 }
 
 // The model walks through time, and opens as the wall clock first reaches the start of a chosen day.

@@ -14,7 +14,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/config"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -59,7 +58,7 @@ func Run(t *testing.T, testCase resource.TestCase) {
 	// A directory with a provider block is refused unless the step names the provider.
 	for i := range testCase.Steps {
 		testCase.Steps[i].ProtoV6ProviderFactories = map[string]func() (tfprotov6.ProviderServer, error){
-			"upgrade": providerserver.NewProtocol6WithError(provider.New("test")),
+			"upgrade": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
 		}
 	}
 	// Unlike resource.Test, this needs no TF_ACC: the labs cost nothing.

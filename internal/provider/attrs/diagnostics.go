@@ -9,22 +9,37 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
+// shownInputs bounds the errors about inputs, since the framework compares each diagnostic with every other.
+const shownInputs = 20
+
 // Errors is the one translator from errors to diagnostics. An error that is
 // not a step.Failure goes under the given summary.
 func Errors(err error, summary string) diag.Diagnostics {
 	var diagnostics diag.Diagnostics
+	inputs, hidden := 0, 0
 	for _, failure := range step.Failures(err, summary) {
 		if failure.Attribute == "" {
 			diagnostics.AddError(failure.Summary, failure.Detail())
 			continue
 		}
-		// Map keys may hold dots, so only the first name is a sure path. The
-		// summary has the rest.
-		root, _, _ := strings.Cut(failure.Attribute, ".")
-		root, _, _ = strings.Cut(root, "[")
-		diagnostics.AddAttributeError(path.Root(root), failure.Summary, failure.Detail())
+		if inputs++; inputs <= shownInputs || len(failure.Held) > 0 {
+			diagnostics.AddAttributeError(path.Root(Root(failure.Attribute)), failure.Summary, failure.Detail())
+		} else {
+			hidden++
+		}
+	}
+	if hidden > 0 {
+		diagnostics.AddError("And "+step.Count(hidden, "more error"), "Correct those shown to see the rest.")
 	}
 	return diagnostics
+}
+
+// Root is the first name of a Failure's attribute. Map keys may hold dots, so
+// only that is a sure path. The summary has the rest.
+func Root(attribute string) string {
+	root, _, _ := strings.Cut(attribute, ".")
+	root, _, _ = strings.Cut(root, "[")
+	return root
 }
 
 // Warnings turns a step's warnings into diagnostics.
