@@ -66,7 +66,7 @@ func (b block) validate(t *testing.T, config tftypes.Value) (messages []string) 
 // validateJSON takes attributes that are left out for null.
 func (b block) validateJSON(t *testing.T, config string) []string {
 	t.Helper()
-	value, err := tftypes.ValueFromJSON([]byte(config), b.schema.ValueType())
+	value, err := tfprotov6.DynamicValue{JSON: []byte(config)}.Unmarshal(b.schema.ValueType())
 	require.NoError(t, err)
 	return b.validate(t, value)
 }

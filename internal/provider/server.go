@@ -6,9 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/limits"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -39,11 +37,8 @@ func oversized(schema *tfprotov6.Schema, config *tfprotov6.DynamicValue) (refusa
 		return nil
 	}
 	for _, failure := range step.Failures(limits.Check(block), "Invalid configuration") {
-		refusal := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: failure.Summary, Detail: failure.Detail()}
-		if failure.Attribute != "" {
-			refusal.Attribute = tftypes.NewAttributePath().WithAttributeName(attrs.Root(failure.Attribute))
-		}
-		refusals = append(refusals, refusal)
+		// With an attribute's path, Terraform would print all of its source.
+		refusals = append(refusals, &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: failure.Summary, Detail: failure.Detail()})
 	}
 	limits.Shorten(refusals)
 	return refusals

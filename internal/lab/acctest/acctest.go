@@ -58,7 +58,7 @@ func Run(t *testing.T, testCase resource.TestCase) {
 	// A directory with a provider block is refused unless the step names the provider.
 	for i := range testCase.Steps {
 		testCase.Steps[i].ProtoV6ProviderFactories = map[string]func() (tfprotov6.ProviderServer, error){
-			"upgrade": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
+			"upgrade": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil }, //nolint:unparam // The library sets the signature.
 		}
 	}
 	// Unlike resource.Test, this needs no TF_ACC: the labs cost nothing.

@@ -22,24 +22,20 @@ func Errors(err error, summary string) diag.Diagnostics {
 			diagnostics.AddError(failure.Summary, failure.Detail())
 			continue
 		}
-		if inputs++; inputs <= shownInputs || len(failure.Held) > 0 {
-			diagnostics.AddAttributeError(path.Root(Root(failure.Attribute)), failure.Summary, failure.Detail())
-		} else {
+		if inputs++; inputs > shownInputs && len(failure.Held) == 0 {
 			hidden++
+			continue
 		}
+		// Map keys may hold dots, so only the first name is a sure path. The
+		// summary has the rest.
+		root, _, _ := strings.Cut(failure.Attribute, ".")
+		root, _, _ = strings.Cut(root, "[")
+		diagnostics.AddAttributeError(path.Root(root), failure.Summary, failure.Detail())
 	}
 	if hidden > 0 {
 		diagnostics.AddError("And "+step.Count(hidden, "more error"), "Correct those shown to see the rest.")
 	}
 	return diagnostics
-}
-
-// Root is the first name of a Failure's attribute. Map keys may hold dots, so
-// only that is a sure path. The summary has the rest.
-func Root(attribute string) string {
-	root, _, _ := strings.Cut(attribute, ".")
-	root, _, _ = strings.Cut(root, "[")
-	return root
 }
 
 // Warnings turns a step's warnings into diagnostics.

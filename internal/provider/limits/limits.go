@@ -186,8 +186,5 @@ func (l limit) refuse(path, format string, amount, most int) error {
 	if amount <= most {
 		return nil
 	}
-	return &step.Failure{
-		Summary: "Invalid " + path, Attribute: path,
-		Cause: fmt.Errorf(format+", and the limit is %d", amount, most), Remedy: l.remedy,
-	}
+	return &step.Failure{Summary: "Invalid " + path, Cause: fmt.Errorf(format+", and the limit is %d", amount, most), Remedy: l.remedy}
 }
