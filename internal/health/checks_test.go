@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/lab"
 )
 
 var none health.Dependencies
@@ -89,8 +90,9 @@ func TestSecretsStayWithTheirServer(t *testing.T) {
 func TestTCP(t *testing.T) {
 	server := serve(t, echo)
 	assertProbe(t, none, "", `{"tcp": {"address": " %s\n"}}`, server.Listener.Addr())
-	server.Close()
-	assertProbe(t, none, "connection refused", `{"tcp": {"address": "%s"}}`, server.Listener.Addr())
+	closed, err := lab.FreePort()
+	require.NoError(t, err)
+	assertProbe(t, none, "connection refused", `{"tcp": {"address": "127.0.0.1:%d"}}`, closed)
 }
 
 func TestCommand(t *testing.T) {

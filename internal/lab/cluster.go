@@ -50,8 +50,8 @@ type Cluster struct {
 	// Dir holds the cluster's data and logs until it stops.
 	Dir string
 
-	apiServer      *daemon.Daemon
-	apiServerFlags []string
+	etcd, apiServer *daemon.Daemon
+	apiServerFlags  []string
 
 	daemons []*daemon.Daemon
 	janitor *daemon.Janitor

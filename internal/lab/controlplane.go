@@ -3,8 +3,6 @@ package lab
 import (
 	"context"
 	"fmt"
-	"net"
-	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,13 +32,13 @@ leaderElection: {leaderElect: false}
 podMaxBackoffSeconds: 1
 `
 
-func (c *Cluster) startControlPlane(ctx context.Context, options Options) error {
+func (c *Cluster) startControlPlane(ctx context.Context, options Options) (err error) {
 	if err := c.writeFiles(); err != nil {
 		return err
 	}
 	// etcd takes a socket's name in the form of host:port.
 	const etcdURL = "unix://etcd:2379"
-	if _, err := c.launch(ctx, "etcd", "--data-dir=etcd", "--logger=zap", "--unsafe-no-fsync",
+	if c.etcd, err = c.launch(ctx, "etcd", "--data-dir=etcd", "--logger=zap", "--unsafe-no-fsync",
 		"--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL, "--listen-peer-urls=unix://etcd:2380",
 	); err != nil {
 		return err
@@ -52,10 +50,7 @@ func (c *Cluster) startControlPlane(ctx context.Context, options Options) error 
 	if err := c.startAPIServer(ctx, etcdURL, options.APIServerFlags); err != nil {
 		return err
 	}
-	if _, err := c.launch(ctx, "kube-scheduler", "--config=scheduler.yaml", "--secure-port=0"); err != nil {
-		return err
-	}
-	return c.startControllerManager(ctx)
+	return c.startControllers(ctx)
 }
 
 func (c *Cluster) writeFiles() (err error) {
@@ -114,10 +109,14 @@ func (c *Cluster) launchAPIServer(ctx context.Context) (err error) {
 	defer cancel()
 	return c.apiServer.Await(ctx, func(ctx context.Context) error {
 		return c.Client.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
-	})
+	}, c.etcd)
 }
 
-func (c *Cluster) startControllerManager(ctx context.Context) error {
+func (c *Cluster) startControllers(ctx context.Context) error {
+	scheduler, err := c.launch(ctx, "kube-scheduler", "--config=scheduler.yaml", "--secure-port=0")
+	if err != nil {
+		return err
+	}
 	manager, err := c.launch(ctx, "kube-controller-manager",
 		"--kubeconfig=kubeconfig", "--leader-elect=false", "--secure-port=0",
 		"--kube-api-qps=500", "--kube-api-burst=1000", "--node-monitor-period=1s",
@@ -130,7 +129,7 @@ func (c *Cluster) startControllerManager(ctx context.Context) error {
 	return manager.Await(ctx, func(ctx context.Context) error {
 		_, err := c.Client.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
 		return err
-	})
+	}, scheduler, c.apiServer, c.etcd)
 }
 
 // connect makes the client and the kubeconfig.
@@ -165,13 +164,4 @@ func (c *Cluster) launch(ctx context.Context, program string, args ...string) (*
 	}
 	c.daemons = append(c.daemons, d)
 	return d, nil
-}
-
-// FreePort returns a loopback port that nothing was listening on.
-func FreePort() (int, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		return 0, err
-	}
-	return int(netip.MustParseAddrPort(listener.Addr().String()).Port()), listener.Close()
 }

@@ -46,6 +46,15 @@ func TestClientCertificate(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestAPIServerThatCannotStartIsQuoted(t *testing.T) {
+	t.Parallel()
+	_, err := toolchain.Path(t.Context(), "kube-apiserver")
+	lab.Require(t, err)
+	_, err = lab.Start(t.Context(), lab.Options{APIServerFlags: []string{"--no-such-flag"}})
+	require.ErrorContains(t, err, "kube-apiserver.log: ended with exit status 1")
+	require.ErrorContains(t, err, "unknown flag: --no-such-flag")
+}
+
 func TestShellCommandsDriveANode(t *testing.T) {
 	t.Parallel()
 	cluster := lab.Shared(t)

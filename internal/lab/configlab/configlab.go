@@ -7,10 +7,10 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -28,6 +28,9 @@ import (
 const (
 	OldVersion = "1.0.0"
 	NewVersion = "2.0.0"
+
+	// patience allows for a busy machine.
+	patience = 3 * time.Minute
 
 	firstSystem = `{"config_directory":{"config_dir_version":"1.0.0","upgrade_package_version":"1.0.0","phase":"CONFIG_DIR_UNLOCKED"}}`
 	// sweep ends each store by the ID that it was started with, if that is still its own.
@@ -102,13 +105,12 @@ func startIn(ctx context.Context, parent string) (*Lab, error) {
 }
 
 func (l *Lab) start(ctx context.Context) error {
-	free, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.11:0")
+	port, err := lab.FreePort()
 	if err != nil {
 		return err
 	}
-	_, l.Port, _ = net.SplitHostPort(free.Addr().String())
+	l.Port = strconv.Itoa(port)
 	problems := []error{
-		free.Close(),
 		Build(ctx, "store", filepath.Join(l.Dir, "store")),
 		os.MkdirAll(filepath.Join(l.ConfigDir, "items"), 0o700),
 		os.WriteFile(filepath.Join(l.ConfigDir, "system.json"), []byte(firstSystem), 0o600),
@@ -200,15 +202,26 @@ func (h *Host) Service(ctx context.Context, arguments ...string) (string, error)
 	return strings.TrimSpace(string(output)), err
 }
 
-// Restart returns once the host serves a version.
+// Restart returns once the host serves a version. If it does not, the error quotes the service's log.
 func (h *Host) Restart(ctx context.Context, version string) error {
 	for _, arguments := range [][]string{{"stop"}, {"install", version}, {"start"}} {
 		if _, err := h.Service(ctx, arguments...); err != nil {
 			return err
 		}
 	}
-	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
-		running, _ := h.Service(ctx, "version") // It fails until the service listens.
-		return running == version, nil
+	var answer string
+	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		// It fails until the service listens.
+		if answer, _ = h.Service(ctx, "version"); answer == version {
+			return true, nil
+		}
+		if exec.CommandContext(ctx, "flock", "--nonblock", h.Path("running"), "true").Run() == nil {
+			return false, errors.New("the service has ended")
+		}
+		return false, nil
 	})
+	if err != nil {
+		return daemon.Failure(h.Path("store.log"), fmt.Errorf("waiting for version %s, last answered with %q: %w", version, answer, err))
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -64,7 +65,7 @@ func (d *Daemon) PID() int { return d.cmd.Process.Pid }
 func (d *Daemon) Wait() error {
 	<-d.exited
 	if d.cmd.ProcessState.ExitCode() > 0 {
-		return d.failure(fmt.Errorf("ended with %s", d.cmd.ProcessState))
+		return d.ending()
 	}
 	return nil
 }
@@ -75,25 +76,40 @@ func (d *Daemon) Stop() {
 	<-d.exited
 }
 
-// Await calls probe until it passes. It gives up when ctx or the program ends.
-func (d *Daemon) Await(ctx context.Context, probe func(context.Context) error) error {
+// Await calls probe until it passes. It gives up when ctx ends, or the program, or one
+// that the lab needs beside it. The error quotes the log of each that may be at fault.
+func (d *Daemon) Await(ctx context.Context, probe func(context.Context) error, beside ...*Daemon) error {
 	for {
 		err := probe(ctx)
+		for _, program := range append([]*Daemon{d}, beside...) {
+			select {
+			case <-program.exited:
+				return program.ending()
+			default:
+			}
+		}
 		if err == nil {
 			return nil
 		}
 		select {
-		case <-d.exited:
-			return d.failure(fmt.Errorf("ended with %s", d.cmd.ProcessState))
 		case <-ctx.Done():
-			return d.failure(fmt.Errorf("%w: %w", ctx.Err(), err))
+			err = Failure(d.logPath, fmt.Errorf("%w: %w", ctx.Err(), err))
+			for _, program := range beside {
+				err = errors.Join(err, Failure(program.logPath, errors.New("still running")))
+			}
+			return err
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
 }
 
-func (d *Daemon) failure(cause error) error {
-	return fmt.Errorf("%s: %w\n%s", filepath.Base(d.logPath), cause, Tail(d.logPath))
+func (d *Daemon) ending() error {
+	return Failure(d.logPath, fmt.Errorf("ended with %s", d.cmd.ProcessState))
+}
+
+// Failure adds the name and the end of a service's log to its error.
+func Failure(logPath string, cause error) error {
+	return fmt.Errorf("%s: %w\n%s", filepath.Base(logPath), cause, Tail(logPath))
 }
 
 // Tail returns the end of a log for an error message, or why it cannot.

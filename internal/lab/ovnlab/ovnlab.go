@@ -81,11 +81,8 @@ func New(t testing.TB, spec Spec) *Lab {
 	l, err := Start(t.Context(), spec)
 	lab.Require(t, err)
 	t.Cleanup(func() {
-		for _, h := range l.Chassis {
-			if t.Failed() {
-				log, _ := h.Run(l.lifetime, "tail -n 30 /var/log/ovn/ovn-controller.log")
-				t.Logf("ovn-controller on %s:\n%s", h.Name, log)
-			}
+		if t.Failed() {
+			t.Log(l.controllerLogs())
 		}
 		require.NoError(t, l.Stop())
 	})
@@ -149,7 +146,20 @@ func (l *Lab) start(ctx context.Context, spec Spec) (err error) {
 	if err := onEach(l.hosts, func(h *Host) error { return h.boot(ctx) }); err != nil {
 		return err
 	}
-	return l.buildTopology(ctx, spec.Flows)
+	if err := l.buildTopology(ctx, spec.Flows); err != nil {
+		return fmt.Errorf("%w\n%s", err, l.controllerLogs())
+	}
+	return nil
+}
+
+// controllerLogs quotes the end of ovn-controller's log on each chassis.
+func (l *Lab) controllerLogs() string {
+	var text strings.Builder
+	for _, h := range l.Chassis {
+		log, _ := h.Run(l.lifetime, "tail -n 30 /var/log/ovn/ovn-controller.log") // The output says why there is none.
+		fmt.Fprintf(&text, "ovn-controller on %s:\n%s\n", h.Name, log)
+	}
+	return text.String()
 }
 
 // Stop ends the lab's processes and removes all that it made.

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/lab/daemon"
 	"terraform.local/terraform-provider-upgrade/internal/lab/namespace"
 )
 
@@ -90,7 +89,7 @@ func (n *Node) AwaitBoot(ctx context.Context, oldBootID string) error {
 		return err == nil && node.Status.NodeInfo.BootID != oldBootID && lab.NodeUp(node), err
 	})
 	if err != nil {
-		return fmt.Errorf("waiting for node %s to boot: %w\n%s", n.Name, err, daemon.Tail(filepath.Join(n.LogDir, "kubelet.log")))
+		return fmt.Errorf("waiting for node %s to boot: %w\n%s", n.Name, err, n.machine.logs("containerd", "kubelet"))
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func (l *Lab) StartTraffic(ctx context.Context, namespace, service string) (*Tra
 	}
 	if err := t.awaitFirstAnswer(ctx); err != nil {
 		_, _, crash := l.client.state()
-		return nil, errors.Join(fmt.Errorf("waiting for Service %s/%s: %w", namespace, service, err), crash)
+		return nil, errors.Join(fmt.Errorf("waiting for Service %s/%s: %w\n%s", namespace, service, err, l.client.logs("kube-proxy")), crash)
 	}
 	ctx, t.stop = context.WithCancel(ctx)
 	t.requests.Go(func() { t.send(ctx) })

@@ -20,6 +20,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -104,7 +105,12 @@ func Run(ctx context.Context, dir string, options Options) (*Server, error) {
 		return nil, fmt.Errorf("sshd: %w: %s%s", err, output, s.log())
 	}
 
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(options.IP, "127.0.0.1")+":0")
+	// A server that is stopped must stay unreachable, and not become another test's.
+	port, err := lab.FreePort()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(cmp.Or(options.IP, "127.0.0.1"), strconv.Itoa(port)))
 	if err != nil {
 		return nil, err
 	}

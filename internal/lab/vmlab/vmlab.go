@@ -10,7 +10,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,14 +110,11 @@ func (l *Lab) furnish(ctx context.Context, image string) (err error) {
 }
 
 func (l *Lab) powerOn(ctx context.Context, image string) error {
-	free, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	port, err := lab.FreePort()
 	if err != nil {
 		return err
 	}
-	l.sshAddress = free.Addr().String()
-	if err := free.Close(); err != nil {
-		return err
-	}
+	l.sshAddress = fmt.Sprintf("127.0.0.1:%d", port)
 	// QEMU runs this for each connection.
 	forward := filepath.Join(image, "busybox") + " nc " + strings.Replace(strings.TrimPrefix(l.Cluster.Host, "https://"), ":", " ", 1)
 	usr := filepath.Join(image, "qemu/usr")
