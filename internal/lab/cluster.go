@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab/daemon"
+	"terraform.local/terraform-provider-upgrade/internal/lab/namespace"
 )
 
 const (
@@ -35,6 +36,8 @@ type Options struct {
 	APIServerFlags []string
 	// NoControllers leaves out all but etcd and the API server.
 	NoControllers bool
+	// Network is where the API server finds addresses other than loopback. Without one, it is refused them.
+	Network *namespace.Network
 }
 
 // Cluster is a running control plane and its simulated nodes.

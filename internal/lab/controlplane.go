@@ -36,6 +36,9 @@ func (c *Cluster) startControlPlane(ctx context.Context, options Options) (err e
 	if err := c.writeFiles(); err != nil {
 		return err
 	}
+	if err := c.serveEgress(options.Network); err != nil {
+		return err
+	}
 	// etcd takes a socket's name in the form of host:port.
 	const etcdURL = "unix://etcd:2379"
 	if c.etcd, err = c.launch(ctx, "etcd", "--data-dir=etcd", "--logger=zap", "--unsafe-no-fsync",
@@ -63,6 +66,7 @@ func (c *Cluster) writeFiles() (err error) {
 		"admin.key":      c.ClientKeyPEM,
 		"tokens.csv":     c.Token + ",admin,admin," + adminGroup + "\n",
 		"scheduler.yaml": schedulerConfig,
+		"egress.yaml":    egressConfig,
 	} {
 		if err := os.WriteFile(filepath.Join(c.Dir, name), []byte(content), 0o600); err != nil {
 			return err
@@ -89,6 +93,8 @@ func (c *Cluster) startAPIServer(ctx context.Context, etcdURL string, extraFlags
 		"--service-account-key-file=admin.key", "--service-account-signing-key-file=admin.key",
 		"--service-cluster-ip-range=" + ServiceRange,
 		"--allow-privileged", "--enable-priority-and-fairness=false",
+		// The API server would look up a node's host name before it asked the egress proxy.
+		"--egress-selector-config-file=egress.yaml", "--kubelet-preferred-address-types=InternalIP",
 		// Pods can then be made as soon as their namespace is.
 		"--disable-admission-plugins=ServiceAccount",
 	}, extraFlags...)
@@ -158,6 +164,8 @@ func (c *Cluster) launch(ctx context.Context, program string, args ...string) (*
 	}
 	cmd := exec.CommandContext(c.lifetime, path, args...)
 	cmd.Dir = c.Dir
+	// An HTTP proxy on loopback would be a way off the machine.
+	cmd.Env = append(cmd.Environ(), "NO_PROXY=*")
 	d, err := daemon.Start(cmd, filepath.Join(c.Dir, program+".log"))
 	if err != nil {
 		return nil, err

@@ -93,11 +93,7 @@ func (l *Lab) start(ctx context.Context, specs []NodeSpec) (err error) {
 	if l.router, err = namespace.NewNetwork(l.lifetime); err != nil {
 		return err
 	}
-	flags, err := l.serveAPIServerEgress()
-	if err != nil {
-		return err
-	}
-	if l.Cluster, err = lab.Start(ctx, lab.Options{APIServerFlags: flags}); err != nil {
+	if l.Cluster, err = lab.Start(ctx, lab.Options{Network: l.router}); err != nil {
 		return err
 	}
 	if err := l.installSystem(ctx); err != nil {
