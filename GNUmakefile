@@ -4,6 +4,8 @@
 # Narrow test or lint: make test PACKAGES=./internal/host/... TESTFLAGS='-run SSH'
 PACKAGES = ./...
 TESTFLAGS =
+# The seed of the random tests: a number from 1 up.
+seed = $(or $(UPGRADE_TEST_SEED),1)
 
 provider := bin/terraform-provider-upgrade
 VERSION = $(patsubst v%,%,$(or $(shell git describe --tags --abbrev=0 --match 'v[0-9]*' 2>/dev/null),0.1.0))
@@ -14,7 +16,7 @@ with_tools = tools=$$(bin/lab tools) && PATH="$$tools:$$PATH" CHECKPOINT_DISABLE
 any_origin = GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.url GIT_CONFIG_VALUE_0=https://example.com/owner/repository
 
 # Go knows what is out of date, so it is always asked.
-.PHONY: build dist install demo demo-ovn demo-config-dir lab test test-slow test-race bench lint docs docs-check bin/release bin/lab bin/gotestsum bin/tfplugindocs
+.PHONY: build dist install demo demo-ovn demo-config-dir lab test test-quick test-slow test-race bench lint docs docs-check bin/release bin/lab bin/gotestsum bin/tfplugindocs
 
 # Build the provider.
 build:
@@ -53,14 +55,18 @@ lab: build bin/lab
 # They are compiled first, because -p also limits the compiler.
 test: bin/lab bin/gotestsum
 	go list -e -export -deps -test $(PACKAGES) >/dev/null
-	$(with_tools) TF_ACC=1 RAPID_SEED=$${UPGRADE_TEST_SEED:-1} bin/gotestsum --format standard-quiet -- -count=1 -p=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+	$(with_tools) TF_ACC=1 RAPID_SEED=$(seed) bin/gotestsum --format standard-quiet -- -count=1 -p=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+
+# Run the tests that need no lab, no root and no pinned program.
+test-quick: bin/gotestsum
+	RAPID_SEED=$(seed) bin/gotestsum --format standard-quiet --hide-summary=skipped -- -short -count=1 $(TESTFLAGS) $(PACKAGES)
 
 # Run the tests that take too long for every change: kills, faults, random clusters, a virtual machine.
 test-slow: test-race
 	UPGRADE_TEST_SLOW=1 $(MAKE) test TESTFLAGS='-run ^TestSlow -timeout=3h -parallel=4 $(TESTFLAGS)'
 
 # Run the concurrent packages under the race detector, unless PACKAGES is narrowed. It needs a C compiler.
-concurrent := rollout progress health host hostrecord hostrollout kube nodepool nodepool/drain
+concurrent := rollout progress health host hostrecord hostrollout kube nodepool/...
 test-race:
 ifeq ($(PACKAGES),./...)
 	$(MAKE) test TESTFLAGS=-race PACKAGES='$(addprefix ./internal/,$(concurrent))'

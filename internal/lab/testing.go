@@ -71,12 +71,13 @@ func Slow(t testing.TB) {
 }
 
 // Require skips a test whose lab could not start, or fails it under CI=true.
+// With -short no lab can start, since package toolchain withholds its programs, and that is always a skip.
 func Require(t testing.TB, startErr error) {
 	t.Helper()
 	if startErr == nil {
 		return
 	}
-	if os.Getenv("CI") == "true" {
+	if os.Getenv("CI") == "true" && !testing.Short() {
 		t.Fatalf("the lab cannot start: %v", startErr)
 	}
 	t.Skipf("the lab cannot start: %v", startErr)

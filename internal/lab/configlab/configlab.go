@@ -22,6 +22,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/daemon"
 	"terraform.local/terraform-provider-upgrade/internal/lab/sshd"
+	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 )
 
 // The hosts start at OldVersion. Each version of the service has the layout of the same number.
@@ -85,6 +86,10 @@ func NewIn(t testing.TB, parent string) *Lab {
 func Start(ctx context.Context) (*Lab, error) { return startIn(ctx, "") }
 
 func startIn(ctx context.Context, parent string) (*Lab, error) {
+	// Without this, the service need not be built.
+	if _, err := toolchain.Path(ctx, "sshd"); err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp(parent, "configlab-")
 	if err != nil {
 		return nil, err

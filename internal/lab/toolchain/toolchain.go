@@ -1,24 +1,37 @@
 // Package toolchain fetches the programs that the labs run. They are kept in
 // the user's cache directory, and nothing is installed on the machine.
+//
+// Under "go test -short" it gives out nothing, so no lab starts.
 package toolchain
 
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
+var errShort = errors.New("-short runs no lab")
+
+// short is false outside tests, and until their flags are parsed.
+func short() bool { return testing.Testing() && flag.Parsed() && testing.Short() }
+
 // Path returns the absolute path of a program, such as "terraform", "tofu",
 // "helm", "kubectl" or "sshd", and fetches it first if need be. Several
 // processes may call it at once.
 func Path(ctx context.Context, program string) (string, error) {
+	if short() {
+		return "", errShort
+	}
 	if program == "sshd" {
 		return sshdPath(ctx)
 	}
@@ -40,6 +53,9 @@ func Path(ctx context.Context, program string) (string, error) {
 // is named after its contents, so a changed pin gets a new one. It is filled in
 // place, because a conda environment cannot be moved.
 func cached(ctx context.Context, kind string, contents []string, fill func(dir string) error) (string, error) {
+	if short() {
+		return "", errShort
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err

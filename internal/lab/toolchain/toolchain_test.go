@@ -1,8 +1,10 @@
 package toolchain_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,7 +13,27 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 )
 
+func setShort(t *testing.T, short bool) {
+	t.Helper()
+	before := testing.Short()
+	require.NoError(t, flag.Set("test.short", strconv.FormatBool(short)))
+	t.Cleanup(func() { require.NoError(t, flag.Set("test.short", strconv.FormatBool(before))) })
+}
+
+func TestShortTestsGetNothing(t *testing.T) {
+	setShort(t, true)
+	cache := t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", cache)
+
+	_, err := toolchain.Path(t.Context(), "sshd")
+	require.ErrorContains(t, err, "-short")
+	_, err = toolchain.DebianRoot(t.Context(), "busybox-static")
+	require.ErrorContains(t, err, "-short")
+	assert.NoDirExists(t, filepath.Join(cache, "terraform-provider-upgrade"))
+}
+
 func TestWithoutCondaToolsComeFromPATH(t *testing.T) {
+	setShort(t, false)
 	bin := t.TempDir()
 	helm := filepath.Join(bin, "helm")
 	require.NoError(t, os.WriteFile(helm, nil, 0o755))
