@@ -12,6 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/configlab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/ovnlab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 	"terraform.local/terraform-provider-upgrade/internal/lab/workspace"
 )
 
@@ -26,6 +27,8 @@ type example struct {
 
 func open[Variables any](t *testing.T, name string, variables Variables) example {
 	t.Helper()
+	_, err := toolchain.Path(t.Context(), string(workspace.Terraform))
+	lab.Require(t, err)
 	provider, err := workspace.BuiltProvider()
 	require.NoError(t, err)
 	w, err := workspace.New(t.Context(), t.TempDir(), provider, filepath.Join(examples, name), variables)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,12 +23,14 @@ const (
 )
 
 func TestConfigurationsValidate(t *testing.T) {
-	provider, err := workspace.BuildProvider(t.Context(), t.TempDir())
-	require.NoError(t, err)
+	binaries := t.TempDir()
+	build := sync.OnceValues(func() (string, error) { return workspace.BuildProvider(t.Context(), binaries) })
 	for _, cli := range []workspace.CLI{workspace.Terraform, workspace.OpenTofu} {
 		t.Run(string(cli), func(t *testing.T) {
 			_, err := toolchain.Path(t.Context(), string(cli))
 			lab.Require(t, err)
+			provider, err := build()
+			require.NoError(t, err)
 			validate := func(t *testing.T, dir string) (string, error) {
 				t.Helper()
 				w, err := workspace.NewUnder(t.Context(), cli, t.TempDir(), provider, dir, struct{}{})
