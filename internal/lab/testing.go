@@ -1,9 +1,11 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -68,6 +70,14 @@ func Slow(t testing.TB) {
 	if os.Getenv("UPGRADE_TEST_SLOW") == "" {
 		t.Skip(`it is slow: run "make test-slow"`)
 	}
+}
+
+// Seed is the number in UPGRADE_TEST_SEED, or else 1.
+func Seed(t testing.TB) uint64 {
+	t.Helper()
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("UPGRADE_TEST_SEED"), "1"), 10, 64)
+	require.NoError(t, err, "UPGRADE_TEST_SEED")
+	return seed
 }
 
 // Require skips a test whose lab could not start, or fails it under CI=true.

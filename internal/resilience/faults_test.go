@@ -96,7 +96,7 @@ func TestSlowAPIServerThrottlesFailsAndDropsWatches(t *testing.T) {
 	p := newPool(t, poolOptions{})
 	p.variables["lease"] = "15s"
 	var mutex sync.Mutex
-	dice := rand.New(rand.NewPCG(1, 1))
+	dice := rand.New(rand.NewPCG(lab.Seed(t), 1))
 	p.SetHook(func(point faults.Point) faults.Verdict {
 		mutex.Lock()
 		defer mutex.Unlock()
