@@ -22,7 +22,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -43,7 +43,7 @@ type bed struct {
 	t         *testing.T
 	lab       *lab.Cluster
 	cluster   *kube.Cluster
-	queues    drain.Queues
+	queues    evict.Queues
 	nodes     *lab.Pool
 	namespace string
 	policy    nodepool.Policy

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -16,7 +16,7 @@ type Group struct {
 	Exclude        map[string]string `json:"exclude"`
 	MaxSurge       string            `json:"max_surge"`
 	MaxUnavailable string            `json:"max_unavailable"`
-	Eviction       drain.Policy      `json:"eviction"`
+	Eviction       evict.Policy      `json:"eviction"`
 }
 
 func (g Group) policy() Policy {
@@ -33,7 +33,7 @@ func (g Group) Validate() error {
 
 // Open gives a valid Group as a pool whose every node is outdated. It serves only for a Forecast.
 func (g Group) Open(cluster *kube.Cluster) *Pool {
-	return &Pool{policy: g.policy(), foreign: true, cluster: cluster, clients: Clients{Queues: &drain.Queues{}}}
+	return &Pool{policy: g.policy(), foreign: true, cluster: cluster, clients: Clients{Queues: &evict.Queues{}}}
 }
 
 // Forecast is a preflight as data.

@@ -43,7 +43,7 @@ func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient []m
 		ctx := progress.WithUnit(ctx, node.Name)
 		if s.inFlight(node) {
 			err = p.recheck(ctx, node)
-		} else if err = p.inspectNode(ctx, node); errors.Is(err, nodeconfig.ErrFleeting) {
+		} else if err = p.inspectNode(ctx, node); errors.Is(err, nodeconfig.ErrTransient) {
 			found.Store(node.Name, true)
 			return nil
 		}
@@ -56,28 +56,28 @@ func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient []m
 	return s, where(candidates, func(node marked) bool { _, ok := found.Load(node.Name); return ok }), err
 }
 
-// inspectNode changes nothing on the node. It gives ErrFleeting for one that lacks only boot files.
+// inspectNode changes nothing on the node. It gives ErrTransient for one that lacks only boot files.
 func (p *Pool) inspectNode(ctx context.Context, node marked) error {
 	progress.Phase(ctx, "inspecting")
 	m, err := p.machineOf(node.Node)
 	if err != nil {
 		return err
 	}
-	var fleeting error
+	var transient error
 	for _, change := range p.unproven(node) {
 		switch absent, err := p.check(ctx, m, change); {
 		case err != nil:
 			return err
-		case errors.Is(absent, nodeconfig.ErrFleeting):
-			fleeting = absent
+		case errors.Is(absent, nodeconfig.ErrTransient):
+			transient = absent
 		case absent != nil:
 			progress.Rest(ctx, "outdated")
 			return nil
 		}
 	}
-	if fleeting != nil {
+	if transient != nil {
 		progress.Rest(ctx, "lacks boot files")
-		return fleeting
+		return transient
 	}
 	if err := m.sweep(ctx); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -43,11 +43,11 @@ func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
 // outlook is what a roll would do. Its obstacles come as an error beside it.
 type outlook struct {
 	Preview
-	drain.Rehearsal
+	evict.Simulation
 }
 
-// assess plays the roll through, and finds what would keep the outdated members from being rolled.
-func (s *survey) assess(drainer *drain.Drainer) (o outlook, err error) {
+// assess simulates the roll, and finds what would keep the outdated members from being rolled.
+func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
 	// Those in flight go first.
 	work := s.memberWork()
 	work = slices.Concat(where(work, s.inFlight), where(work, func(node marked) bool { return !s.inFlight(node) }))
@@ -64,8 +64,8 @@ func (s *survey) assess(drainer *drain.Drainer) (o outlook, err error) {
 		spares := s.readySpares()
 		roll.Surge, roll.NewNodes = append(roll.Surge, namesOf(spares[:min(len(spares), roll.NewNodes)])...), 0
 	}
-	o.Rehearsal, err = drainer.Rehearse(roll)
-	o.Preview = Preview{Nodes: roll.Order, BatchSize: surge + unavailable, Evictions: o.Rehearsal.Evictions}
+	o.Simulation, err = drainer.Simulate(roll)
+	o.Preview = Preview{Nodes: roll.Order, BatchSize: surge + unavailable, Evictions: o.Simulation.Evictions}
 	if len(outdated) > 0 {
 		o.Surge = surge
 	}

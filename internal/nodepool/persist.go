@@ -50,7 +50,7 @@ func (p *Pool) writeBootFiles(ctx context.Context, node marked) error {
 	}
 	for _, change := range p.unproven(node) {
 		absent, err := p.check(ctx, m, change)
-		if errors.Is(absent, nodeconfig.ErrFleeting) {
+		if errors.Is(absent, nodeconfig.ErrTransient) {
 			change = change.Adopt()
 			progress.Phase(ctx, "running "+change.Name)
 			if err = p.noteWritten(ctx, node, change); err == nil {

@@ -11,7 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -39,7 +39,7 @@ type Policy struct {
 	MaxUnavailable string          `json:"max_unavailable"`
 	TopologyKey    string          `json:"topology_key,omitempty"`
 	NodeTimeout    step.Duration   `json:"node_timeout,omitzero"`
-	Eviction       drain.Policy    `json:"eviction,omitzero"`
+	Eviction       evict.Policy    `json:"eviction,omitzero"`
 	Health         *health.Spec    `json:"health,omitempty"`
 	Windows        window.Schedule `json:"maintenance_windows,omitempty"`
 

@@ -15,7 +15,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -29,7 +29,7 @@ type Clients struct {
 	SSH        func() (*host.Dialer, error)
 	Health     health.Dependencies
 	// Queues are shared by all pools of the cluster.
-	Queues *drain.Queues
+	Queues *evict.Queues
 	// PlanOnlyReads means that a plan's identity says nothing of what apply may do.
 	PlanOnlyReads bool
 }

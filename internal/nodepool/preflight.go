@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -59,12 +59,12 @@ func (p *Pool) preflight(ctx context.Context, previous map[string]string) (Previ
 }
 
 // watch follows the cluster until ctx ends.
-func (p *Pool) watch(ctx context.Context) (*kube.View, *drain.Drainer, error) {
+func (p *Pool) watch(ctx context.Context) (*kube.View, *evict.Drainer, error) {
 	view, err := p.cluster.Watch(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	drainer, err := drain.New(ctx, p.cluster, view, p.policy.Eviction, p.clients.Queues)
+	drainer, err := evict.New(ctx, p.cluster, view, p.policy.Eviction, p.clients.Queues)
 	return view, drainer, err
 }
 

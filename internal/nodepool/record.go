@@ -12,7 +12,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -93,14 +93,14 @@ type unit struct {
 	// Customised means that every change is made, short of the reboot.
 	Customised bool `json:"customised,omitempty"`
 	// Tenants are the workloads that must recover before a surge node is removed.
-	Tenants drain.Tenants `json:"tenants,omitempty"`
+	Tenants evict.Tenants `json:"tenants,omitempty"`
 }
 
 // halfDone reports whether an uncordon alone would not put the node back as it was.
 func (u *unit) halfDone() bool { return u.Left || u.Touched }
 
-// aimAt points the unit at a set of changes.
-func (u *unit) aimAt(goal []string) {
+// retarget points the unit at a set of changes.
+func (u *unit) retarget(goal []string) {
 	if u.Attempt != "" && slices.Equal(u.Goal, goal) {
 		return
 	}

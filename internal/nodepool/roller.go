@@ -5,7 +5,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -14,7 +14,7 @@ import (
 type roller struct {
 	*Pool
 	view    *kube.View
-	drainer *drain.Drainer
+	drainer *evict.Drainer
 }
 
 // newRoller follows the cluster until ctx ends.

@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -182,7 +182,7 @@ func (p *Pool) scaleInWarnings(kept []marked, awaited int) []step.Warning {
 }
 
 // tenantsOfSurge is counted before any eviction, since the surge nodes may share workloads and take each other's pods.
-func (r roller) tenantsOfSurge(s *survey) (tenants drain.Tenants) {
+func (r roller) tenantsOfSurge(s *survey) (tenants evict.Tenants) {
 	for _, node := range s.surge {
 		begun, _ := s.record.unitOf(node.Node)
 		tenants = tenants.With(begun.Tenants).With(r.drainer.TenantsOf(node.Name))
@@ -191,7 +191,7 @@ func (r roller) tenantsOfSurge(s *survey) (tenants drain.Tenants) {
 }
 
 // retire empties a surge node, and waits for its tenants and those given.
-func (r roller) retire(ctx context.Context, node *corev1.Node, tenants drain.Tenants) error {
+func (r roller) retire(ctx context.Context, node *corev1.Node, tenants evict.Tenants) error {
 	before := r.store.latest()
 	if before.surgeStateOf(node) == surgeRemoving {
 		return nil

@@ -18,7 +18,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 )
 
 const device = "example.com/vf"
@@ -38,7 +38,7 @@ func newScenario(b *bed, random *rand.Rand) *scenario {
 	s := &scenario{bed: b, random: random, bound: map[string]bool{}}
 	s.group = nodepool.Group{
 		NodeSelector: b.nodes.Selector, MaxSurge: pick(random, "0", "0", "1"), MaxUnavailable: "1",
-		Eviction: drain.Policy{DeleteBarePods: s.oneIn(2), DeleteEmptyDirData: s.oneIn(2)},
+		Eviction: evict.Policy{DeleteBarePods: s.oneIn(2), DeleteEmptyDirData: s.oneIn(2)},
 	}
 	for i := range b.nodes.Nodes() {
 		zone, disk, tainted := pick(random, "a", "b"), pick(random, "ssd", "ssd", "hdd"), i > 0 && s.oneIn(5)

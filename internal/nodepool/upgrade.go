@@ -29,7 +29,7 @@ func (r roller) upgrade(ctx context.Context, node *corev1.Node, from rollout.Pro
 	v, err := r.begin(ctx, node, func(rec *record) {
 		state := rec.surgeStateOf(node)
 		rec.editUnit(node, func(u *unit) {
-			u.aimAt(goal)
+			u.retarget(goal)
 			// A surge node has yet to join whatever the rejoin command joins.
 			u.Left = u.Left || state == surgeAdded && r.policy.Commands.Rejoin != nil
 		})

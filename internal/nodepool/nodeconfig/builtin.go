@@ -38,8 +38,8 @@ const (
 	RebootRequested = "[ -e /run/terraform-provider-upgrade.reboot ]"
 )
 
-// ErrFleeting is why a node lacks a built-in change that is in force. [Change.Adopt] mends that.
-var ErrFleeting = errors.New("it would not outlast a reboot")
+// ErrTransient is why a node lacks a built-in change that is in force. [Change.Adopt] mends that.
+var ErrTransient = errors.New("it would not outlast a reboot")
 
 //go:embed scripts
 var scripts embed.FS

@@ -188,7 +188,7 @@ func TestAnArgumentWithARivalIsNotInForce(t *testing.T) {
 	j.write("proc/cmdline", "console=tty0 hugepagesz=1G hugepages=16 console=ttyS0\n")
 	absent, err = j.inspect(wanted)
 	require.NoError(t, err)
-	require.ErrorIs(t, absent, ErrFleeting)
+	require.ErrorIs(t, absent, ErrTransient)
 }
 
 func TestGRUBsDropInDisplacesRivals(t *testing.T) {

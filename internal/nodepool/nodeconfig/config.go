@@ -135,7 +135,7 @@ func (c Change) Inspect(ctx context.Context, node host.Host, env map[string]stri
 		return nil, fmt.Errorf("the check of %s: %w", c.Name, err)
 	}
 	if c.Kind != "" && result.ExitCode == fleetingExitCode {
-		return ErrFleeting, nil
+		return ErrTransient, nil
 	}
 	return result.Err(), nil
 }

@@ -1,4 +1,4 @@
-// Package placement plays a roll through on a model of the scheduler, and finds
+// Package placement simulates a roll on a model of the scheduler, and finds
 // the pods that would have nowhere to go.
 //
 // The real scheduler's choices cannot be foreseen. So a pod is stranded for

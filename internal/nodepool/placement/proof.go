@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// proofEffort bounds all of a play's proofs, in tests of a pod against a node: about a second.
+	// proofEffort bounds all of a simulation's proofs, in tests of a pod against a node: about a second.
 	proofEffort = 5_000_000
 	// searchEffort bounds one search among them.
 	searchEffort = 300_000
@@ -22,7 +22,7 @@ const (
 // or chooses. Every assumption favours the pod: those that have moved are free to
 // move again, it preempts all of a lower priority, passing pods are gone, and nodes
 // that are new or out of service resemble its own.
-func (g *play) prove(p *pod, stranded []*pod, gains corev1.ResourceList) (certain, hopeless bool) {
+func (g *simulation) prove(p *pod, stranded []*pod, gains corev1.ResourceList) (certain, hopeless bool) {
 	if !p.Passing && g.barredEverywhere(p) {
 		return true, true
 	}
@@ -58,7 +58,7 @@ func (g *play) prove(p *pod, stranded []*pod, gains corev1.ResourceList) (certai
 }
 
 // barredEverywhere settles the common case of a pinned pod at little cost.
-func (g *play) barredEverywhere(p *pod) bool {
+func (g *simulation) barredEverywhere(p *pod) bool {
 	return !slices.ContainsFunc(g.nodes, func(n *node) bool {
 		best := node{Node: n.Node, closed: n.closed}
 		if n.imagined {
@@ -70,7 +70,7 @@ func (g *play) barredEverywhere(p *pod) bool {
 	})
 }
 
-func (g *play) reimagine(model *corev1.Node, gains corev1.ResourceList) (restore func()) {
+func (g *simulation) reimagine(model *corev1.Node, gains corev1.ResourceList) (restore func()) {
 	before := map[*node]node{}
 	for _, n := range g.nodes {
 		if n.imagined {
@@ -110,15 +110,15 @@ func (n *node) settle(model *corev1.Node) {
 
 // problem is a pod, and the free pods that compete with it because they can go nowhere that it cannot.
 type problem struct {
-	*play
+	*simulation
 	subject *pod
 	rivals  []*pod
 	// homes are the nodes to which each breed could go, if there were room.
 	homes map[string][]*node
 }
 
-func (g *play) problem(p *pod, free []*pod, absent map[*term]bool) *problem {
-	q := &problem{play: g, subject: p, homes: map[string][]*node{}}
+func (g *simulation) problem(p *pod, free []*pod, absent map[*term]bool) *problem {
+	q := &problem{simulation: g, subject: p, homes: map[string][]*node{}}
 	homesOf := func(p *pod) []*node {
 		if _, known := q.homes[p.breed()]; !known {
 			q.homes[p.breed()] = g.homes(p, absent)
@@ -139,7 +139,7 @@ func (g *play) problem(p *pod, free []*pod, absent map[*term]bool) *problem {
 }
 
 // homes takes any affinity as met whose term selects a pod that is off its node for the proof.
-func (g *play) homes(p *pod, absent map[*term]bool) []*node {
+func (g *simulation) homes(p *pod, absent map[*term]bool) []*node {
 	attracts := slices.DeleteFunc(slices.Clone(p.attracts), func(t *term) bool { return absent[t] })
 	g.effort -= len(g.nodes)
 	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool {

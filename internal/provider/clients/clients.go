@@ -15,7 +15,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/ovn"
 	"terraform.local/terraform-provider-upgrade/internal/report"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -45,7 +45,7 @@ type Set struct {
 	management func() (*kube.Cluster, error)
 	dialer     func() (*host.Dialer, error)
 	leases     *lease.Keeper
-	evictions  drain.Queues
+	evictions  evict.Queues
 	// report is nil without a report_file.
 	report *report.Report
 }

@@ -1,6 +1,6 @@
-// Package drain empties nodes through the Eviction API, within every
+// Package evict empties nodes through the Eviction API, within every
 // workload's disruption budget.
-package drain
+package evict
 
 import (
 	"errors"

@@ -100,7 +100,7 @@ func TestVerdicts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			verdict := fits
-			for _, s := range placement.Play(nodes(c.nodes), c.pods, c.roll).Stranded {
+			for _, s := range placement.Simulate(nodes(c.nodes), c.pods, c.roll).Stranded {
 				if verdict = doubtful; s.Certain {
 					verdict = stranded
 					break
@@ -116,7 +116,7 @@ func TestReasonCountsTheOtherNodes(t *testing.T) {
 	cluster[2].Spec.Unschedulable = true
 	cluster[3].Spec.Taints = []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}}
 
-	outcome := placement.Play(cluster, []placement.Pod{pod("web", "n1", "3"), pod("web", "n2", "3")}, placement.Roll{Order: []string{"n1"}})
+	outcome := placement.Simulate(cluster, []placement.Pod{pod("web", "n1", "3"), pod("web", "n2", "3")}, placement.Roll{Order: []string{"n1"}})
 
 	require.Len(t, outcome.Stranded, 1)
 	assert.Equal(t, "1 node cordoned or not Ready, 1 node short of cpu, 1 node with a taint that it does not tolerate", outcome.Stranded[0].Why)
@@ -124,7 +124,7 @@ func TestReasonCountsTheOtherNodes(t *testing.T) {
 
 func TestEvictionsCountEachMove(t *testing.T) {
 	pods := []placement.Pod{pod("web", "n1", "1"), pod("web", "n2", "1")}
-	assert.Equal(t, 3, placement.Play(nodes(2), pods, placement.Roll{Order: []string{"n1", "n2"}}).Evictions)
+	assert.Equal(t, 3, placement.Simulate(nodes(2), pods, placement.Roll{Order: []string{"n1", "n2"}}).Evictions)
 }
 
 func TestARebootingNodeMayOfferWhatItDoesNotShow(t *testing.T) {
@@ -135,7 +135,7 @@ func TestARebootingNodeMayOfferWhatItDoesNotShow(t *testing.T) {
 	cluster[1].Spec.Taints = []corev1.Taint{{Key: corev1.TaintNodeNetworkUnavailable, Effect: corev1.TaintEffectNoSchedule}}
 	upf := pod("upf", "n1", "1", func(spec *corev1.PodSpec) { spec.Containers[0].Resources.Requests[device] = resource.MustParse("1") })
 
-	outcome := placement.Play(cluster, []placement.Pod{upf}, placement.Roll{Order: []string{"n1"}, Returning: []string{"n2"}})
+	outcome := placement.Simulate(cluster, []placement.Pod{upf}, placement.Roll{Order: []string{"n1"}, Returning: []string{"n2"}})
 
 	require.Len(t, outcome.Stranded, 1)
 	assert.False(t, outcome.Stranded[0].Certain)
@@ -146,7 +146,7 @@ func TestASurgeNodeDoesNotTakeItsModelsName(t *testing.T) {
 	cluster[0].Labels["example.com/node"] = "n1"
 	pinned := pod("db", "n1", "1", func(spec *corev1.PodSpec) { spec.NodeSelector = map[string]string{"example.com/node": "n1"} })
 
-	outcome := placement.Play(cluster, []placement.Pod{pinned}, placement.Roll{Order: []string{"n1"}, NewNodes: 1})
+	outcome := placement.Simulate(cluster, []placement.Pod{pinned}, placement.Roll{Order: []string{"n1"}, NewNodes: 1})
 
 	require.Len(t, outcome.Stranded, 1)
 	assert.True(t, outcome.Stranded[0].Certain)

@@ -1,4 +1,4 @@
-package drain
+package evict
 
 import (
 	"fmt"
@@ -14,16 +14,16 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// Rehearsal is what a roll would do.
-type Rehearsal struct {
+// Simulation is what a roll would do.
+type Simulation struct {
 	Evictions int
 	// Namespaces are those of the pods to evict.
 	Namespaces []string
 	Warnings   []step.Warning
 }
 
-// Rehearse is Assess for a whole roll, which also asks where each pod would go.
-func (d *Drainer) Rehearse(roll placement.Roll) (Rehearsal, error) {
+// Simulate is Assess for a whole roll, which also asks where each pod would go.
+func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 	a := d.newAssessment()
 	a.judgeNodes(roll.Order)
 
@@ -41,11 +41,11 @@ func (d *Drainer) Rehearse(roll placement.Roll) (Rehearsal, error) {
 			}
 		}
 	}
-	outcome := placement.Play(kube.Listed(d.view.Nodes.List(labels.Everything())), pods, roll)
+	outcome := placement.Simulate(kube.Listed(d.view.Nodes.List(labels.Everything())), pods, roll)
 	a.judgeStranded(outcome.Stranded)
 
 	warnings, err := a.findings()
-	return Rehearsal{Evictions: outcome.Evictions, Namespaces: slices.Sorted(maps.Keys(namespaces)), Warnings: warnings}, err
+	return Simulation{Evictions: outcome.Evictions, Namespaces: slices.Sorted(maps.Keys(namespaces)), Warnings: warnings}, err
 }
 
 func (a *assessment) judgeStranded(stranded []placement.Stranding) {

@@ -1,4 +1,4 @@
-package drain_test
+package evict_test
 
 import (
 	"testing"
@@ -9,17 +9,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
 )
 
 // assertUndecided expects no blocker, and doubt about exactly this pod.
-func (b *bed) assertUndecided(policy drain.Policy, pod string) {
+func (b *bed) assertUndecided(policy evict.Policy, pod string) {
 	b.t.Helper()
-	rehearsal, err := b.drainer(policy).Rehearse(placement.Roll{Order: b.nodes})
+	simulation, err := b.drainer(policy).Simulate(placement.Roll{Order: b.nodes})
 	require.NoError(b.t, err)
 	var doubted []string
-	for _, warning := range rehearsal.Warnings {
+	for _, warning := range simulation.Warnings {
 		if warning.Kind == "undecided" {
 			doubted = warning.Objects
 		}
@@ -27,7 +27,7 @@ func (b *bed) assertUndecided(policy drain.Policy, pod string) {
 	assert.Equal(b.t, []string{b.namespace + "/" + pod}, doubted)
 }
 
-func TestRehearsalDoubtsABudgetThatAnOperatorKeeps(t *testing.T) {
+func TestSimulationDoubtsABudgetThatAnOperatorKeeps(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	b.statefulSet("db", 1, nil)
@@ -37,19 +37,19 @@ func TestRehearsalDoubtsABudgetThatAnOperatorKeeps(t *testing.T) {
 		metav1.PatchOptions{})
 	require.NoError(t, err)
 
-	b.assertUndecided(drain.Policy{}, "db-0")
+	b.assertUndecided(evict.Policy{}, "db-0")
 }
 
-func TestRehearsalDoubtsABudgetOverAJobThatIsAwaited(t *testing.T) {
+func TestSimulationDoubtsABudgetOverAJobThatIsAwaited(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	pod := b.job("backup")
 	b.budget("backup", minAvailable("backup", "1"), 1)
 
-	b.assertUndecided(drain.Policy{WaitForPods: []drain.PodWait{{PodSelection: drain.PodSelection{Selector: "app=backup"}, Timeout: soon}}}, pod)
+	b.assertUndecided(evict.Policy{WaitForPods: []evict.PodWait{{PodSelection: evict.PodSelection{Selector: "app=backup"}, Timeout: soon}}}, pod)
 }
 
-func TestRehearsalDoubtsADeploymentInMidRollout(t *testing.T) {
+func TestSimulationDoubtsADeploymentInMidRollout(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	pod := b.deployment("web", 1, func(pod *corev1.PodTemplateSpec) {
@@ -65,15 +65,15 @@ func TestRehearsalDoubtsADeploymentInMidRollout(t *testing.T) {
 		return deployment.Status.Replicas == 2
 	})
 
-	b.assertUndecided(drain.Policy{}, pod)
+	b.assertUndecided(evict.Policy{}, pod)
 }
 
-func TestRehearsalNamesATemplateThatSetsNodeName(t *testing.T) {
+func TestSimulationNamesATemplateThatSetsNodeName(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	b.statefulSet("db", 1, nil, func(pod *corev1.PodTemplateSpec) { pod.Spec.NodeName = b.node })
 
-	_, err := b.drainer(drain.Policy{}).Rehearse(placement.Roll{Order: b.nodes})
+	_, err := b.drainer(evict.Policy{}).Simulate(placement.Roll{Order: b.nodes})
 
 	b.assertCannotDrain(err,
 		"The template of NS/db-0 sets nodeName, so each replacement would land on the cordoned node.\n"+

@@ -1,4 +1,4 @@
-package drain_test
+package evict_test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package drain_test
+package evict_test
 
 import (
 	"testing"
@@ -6,14 +6,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 func TestValidateAcceptsANamespaceASelectorOrBoth(t *testing.T) {
 	t.Parallel()
-	require.NoError(t, drain.Policy{}.Validate())
-	require.NoError(t, drain.Policy{SkipPods: []drain.PodSelection{
+	require.NoError(t, evict.Policy{}.Validate())
+	require.NoError(t, evict.Policy{SkipPods: []evict.PodSelection{
 		{Namespace: " Rook-Ceph "},
 		{Selector: "app in (a, b),!canary"},
 		{Namespace: "core", Selector: "app=upf"},
@@ -22,9 +22,9 @@ func TestValidateAcceptsANamespaceASelectorOrBoth(t *testing.T) {
 
 func TestValidateNamesEveryAttributeAtFault(t *testing.T) {
 	t.Parallel()
-	policy := drain.Policy{
-		SkipPods:    []drain.PodSelection{{Namespace: "core"}, {Selector: " "}, {Namespace: "core/upf"}},
-		WaitForPods: []drain.PodWait{{PodSelection: drain.PodSelection{Selector: "app in upf"}, Timeout: soon}},
+	policy := evict.Policy{
+		SkipPods:    []evict.PodSelection{{Namespace: "core"}, {Selector: " "}, {Namespace: "core/upf"}},
+		WaitForPods: []evict.PodWait{{PodSelection: evict.PodSelection{Selector: "app in upf"}, Timeout: soon}},
 	}
 
 	failures := step.Failures(policy.Validate(), "")
@@ -34,7 +34,7 @@ func TestValidateNamesEveryAttributeAtFault(t *testing.T) {
 	require.EqualError(t, failures[1], `Invalid eviction.skip_pods[2].namespace: "core/upf" cannot be the name of a namespace.`)
 	assert.Equal(t, "eviction.wait_for_pods[0].selector", failures[2].Attribute)
 
-	drainer, err := drain.New(t.Context(), nil, nil, policy, &drain.Queues{})
+	drainer, err := evict.New(t.Context(), nil, nil, policy, &evict.Queues{})
 	assert.Nil(t, drainer)
 	assert.Equal(t, policy.Validate().Error(), err.Error())
 }

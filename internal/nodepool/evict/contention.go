@@ -1,4 +1,4 @@
-package drain
+package evict
 
 import "k8s.io/apimachinery/pkg/types"
 

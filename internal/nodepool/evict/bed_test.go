@@ -1,4 +1,4 @@
-package drain_test
+package evict_test
 
 import (
 	"context"
@@ -20,7 +20,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/drain"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -117,7 +117,7 @@ func (b *bed) evicted() []string {
 }
 
 // drainer cordons the nodes and opens the spare.
-func (b *bed) drainer(policy drain.Policy) *drain.Drainer {
+func (b *bed) drainer(policy evict.Policy) *evict.Drainer {
 	b.t.Helper()
 	for _, node := range b.nodes {
 		b.setCordon(node, true)
@@ -127,7 +127,7 @@ func (b *bed) drainer(policy drain.Policy) *drain.Drainer {
 	require.NoError(b.t, err)
 	b.view, err = cluster.Watch(b.t.Context())
 	require.NoError(b.t, err)
-	drainer, err := drain.New(b.t.Context(), cluster, b.view, policy, &drain.Queues{})
+	drainer, err := evict.New(b.t.Context(), cluster, b.view, policy, &evict.Queues{})
 	require.NoError(b.t, err)
 	return drainer
 }
@@ -215,12 +215,12 @@ func (b *bed) start(work func(context.Context) error) *task {
 	return k
 }
 
-func (b *bed) startDrain(drainer *drain.Drainer, node string) *task {
+func (b *bed) startDrain(drainer *evict.Drainer, node string) *task {
 	return b.start(func(ctx context.Context) error { return drainer.Drain(ctx, node) })
 }
 
 // drain drains the first node.
-func (b *bed) drain(policy drain.Policy) error {
+func (b *bed) drain(policy evict.Policy) error {
 	b.t.Helper()
 	return b.startDrain(b.drainer(policy), b.node).result()
 }

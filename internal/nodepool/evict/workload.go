@@ -1,4 +1,4 @@
-package drain
+package evict
 
 import (
 	corev1 "k8s.io/api/core/v1"

@@ -21,9 +21,9 @@ const (
 	// candidates is how many fitting nodes are compared for a pod. The scheduler, too, stops early in a large cluster.
 	candidates = 4
 
-	// A roll is played again with other choices up to mostReplays times, as long as that takes at most replayedPods in all.
-	mostReplays  = 32
-	replayedPods = 20_000
+	// A roll is simulated again with other choices up to mostReruns times, as long as that takes at most rerunPods in all.
+	mostReruns = 32
+	rerunPods  = 20_000
 )
 
 // Roll is what will be done to a cluster.
@@ -58,7 +58,7 @@ type Outcome struct {
 	Stranded  []Stranding
 }
 
-type play struct {
+type simulation struct {
 	Outcome
 	// nodes are in the order of their turns, after those that have none.
 	nodes []*node
@@ -69,8 +69,8 @@ type play struct {
 	dice *rand.Rand
 }
 
-// Play changes none of its arguments, and gives the same outcome each time.
-func Play(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
+// Simulate changes none of its arguments, and gives the same outcome each time.
+func Simulate(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
 	present := sets.New[string]()
 	for _, n := range nodes {
 		present.Insert(n.Name)
@@ -78,14 +78,14 @@ func Play(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
 	if roll.Order = slices.DeleteFunc(slices.Clone(roll.Order), func(name string) bool { return !present.Has(name) }); len(roll.Order) == 0 {
 		return Outcome{}
 	}
-	outcome := (&play{effort: proofEffort}).run(nodes, pods, roll)
+	outcome := (&simulation{effort: proofEffort}).run(nodes, pods, roll)
 	reported := sets.New[*corev1.Pod]()
 	for _, s := range outcome.Stranded {
 		reported.Insert(s.Pod)
 	}
 	dice := rand.New(rand.NewPCG(0, 0)) //nolint:gosec // It must repeat.
-	for range min(mostReplays, replayedPods/(len(pods)+len(nodes)+1)) {
-		for _, s := range (&play{dice: dice}).run(nodes, pods, roll).Stranded {
+	for range min(mostReruns, rerunPods/(len(pods)+len(nodes)+1)) {
+		for _, s := range (&simulation{dice: dice}).run(nodes, pods, roll).Stranded {
 			if !reported.Has(s.Pod) {
 				reported.Insert(s.Pod)
 				outcome.Stranded = append(outcome.Stranded, s)
@@ -95,7 +95,7 @@ func Play(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
 	return outcome
 }
 
-func (g *play) run(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
+func (g *simulation) run(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
 	named := g.addNodes(nodes, roll)
 	g.addPods(pods, named, named[roll.Order[0]])
 	for _, name := range roll.Order {
@@ -109,7 +109,7 @@ func (g *play) run(nodes []*corev1.Node, pods []Pod, roll Roll) Outcome {
 	return g.Outcome
 }
 
-func (g *play) addNodes(nodes []*corev1.Node, roll Roll) map[string]*node {
+func (g *simulation) addNodes(nodes []*corev1.Node, roll Roll) map[string]*node {
 	named := make(map[string]*node, len(nodes))
 	for _, given := range nodes {
 		n := &node{Node: given, free: amountsOf(given.Status.Allocatable), closed: given.Spec.Unschedulable || !kube.NodeReady(given), fresh: true}
@@ -169,7 +169,7 @@ func (n *node) gain(gains corev1.ResourceList) {
 }
 
 // addPods gives each imagined node the DaemonSet pods of its model.
-func (g *play) addPods(pods []Pod, named map[string]*node, model *node) {
+func (g *simulation) addPods(pods []Pod, named map[string]*node, model *node) {
 	index := terms{known: map[string]*term{}, byNamespace: map[string][]*term{}}
 	add := func(given Pod, home *node) {
 		p := newPod(given)
@@ -199,7 +199,7 @@ func leaving(n *node) []*pod {
 }
 
 // drain moves the least demanding pods first, which is the order most likely to leave no room for the others.
-func (g *play) drain(n *node, gains corev1.ResourceList) {
+func (g *simulation) drain(n *node, gains corev1.ResourceList) {
 	wasClosed, evicted := n.closed, leaving(n)
 	n.closed = true
 	g.Evictions += len(evicted)
@@ -255,7 +255,7 @@ func (p *pod) share(n *node) (largest float64) {
 }
 
 // choose prefers, as the scheduler does, a node that has had its turn, and then the emptiest.
-func (g *play) choose(p *pod) (best *node) {
+func (g *simulation) choose(p *pod) (best *node) {
 	emptiest, found := p.emptiest(g.nodes), 0
 	for _, fresh := range []bool{true, false} {
 		for _, n := range slices.Backward(g.nodes) {
@@ -277,7 +277,7 @@ func (g *play) choose(p *pod) (best *node) {
 }
 
 // explain counts the other nodes by what keeps the pod from them, as the scheduler's own message does.
-func (g *play) explain(p *pod, drained *node) string {
+func (g *simulation) explain(p *pod, drained *node) string {
 	emptiest, counts := p.emptiest(g.nodes), map[string]int{}
 	for _, n := range g.nodes {
 		if n != drained {

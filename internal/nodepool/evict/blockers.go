@@ -1,4 +1,4 @@
-package drain
+package evict
 
 import (
 	"errors"
@@ -79,10 +79,10 @@ func (a *assessment) judgePod(pod *corev1.Pod) (batch, bool) {
 	}
 	if !blocked && b.budget != nil && (ready(pod) || !alwaysAllowsUnhealthy(b.budget)) {
 		why, blocked = a.allowanceOf(b.budget).never(b.budget, pod)
-		if hope := a.hope(b.budget, pod); blocked && hope != "" {
+		if opening := a.operatorMayOpen(b.budget, pod); blocked && opening != "" {
 			a.warned.add(cause{
 				kind:   "undecided",
-				format: fmt.Sprintf("PodDisruptionBudget %s (%s) blocks %%s unless %s", nameOf(b.budget), kube.BudgetTerms(b.budget.Spec), hope),
+				format: fmt.Sprintf("PodDisruptionBudget %s (%s) blocks %%s unless %s", nameOf(b.budget), kube.BudgetTerms(b.budget.Spec), opening),
 				remedy: "The drain waits for that until eviction.timeout.",
 			}, nameOf(pod))
 			return b, false
@@ -99,9 +99,9 @@ func (a *assessment) judgePod(pod *corev1.Pod) (batch, bool) {
 	return b, true
 }
 
-// hope says what might free a pod from a budget that allows nothing. Operators
+// operatorMayOpen says what might free a pod from a budget that allows nothing. Operators
 // hold a primary or a storage node that way, and let go when its node is cordoned.
-func (d *Drainer) hope(budget *policyv1.PodDisruptionBudget, pod *corev1.Pod) string {
+func (d *Drainer) operatorMayOpen(budget *policyv1.PodDisruptionBudget, pod *corev1.Pod) string {
 	if owner := metav1.GetControllerOfNoCopy(budget); owner != nil {
 		return "the operator of " + owner.Kind + " " + owner.Name + " makes way"
 	}
