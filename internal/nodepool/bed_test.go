@@ -24,7 +24,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -46,7 +46,7 @@ type bed struct {
 	queues    evict.Queues
 	nodes     *lab.Pool
 	namespace string
-	policy    nodepool.Policy
+	policy    policy.Policy
 	// journal is a file to which commands append.
 	journal string
 	// onEvent, when set, runs at each progress event, and holds up the step meanwhile.
@@ -62,10 +62,10 @@ func newBed(t *testing.T, spec lab.PoolSpec) *bed {
 	var err error
 	b.cluster, err = kube.Connect(b.lab.Config, lease.DefaultDuration)
 	require.NoError(t, err)
-	b.policy = nodepool.Policy{
+	b.policy = policy.Policy{
 		Name: "workers", RecordNamespace: b.namespace, NodeSelector: b.nodes.Selector,
-		NodeAccess: &nodepool.Access{Local: &struct{}{}},
-		Commands:   nodepool.Commands{Reboot: &host.Spec{Run: b.lab.RebootCommand()}},
+		NodeAccess: &policy.Access{Local: &struct{}{}},
+		Commands:   policy.Commands{Reboot: &host.Spec{Run: b.lab.RebootCommand()}},
 	}
 	b.require(nodeconfig.Requirement{Scripts: map[string]nodeconfig.Script{"kernel": b.kernel(newKernel)}})
 	return b
@@ -85,13 +85,13 @@ func (b *bed) kernel(release string) nodeconfig.Script {
 
 func (b *bed) surgeByCommand(count string) {
 	b.policy.MaxSurge = count
-	b.policy.Scaler = &scaler.Spec{Command: &scaler.Command{
+	b.policy.Scaler = &policy.Scaler{Command: &policy.ScalerCommands{
 		SetSize: host.Spec{Run: b.nodes.SetSizeCommand()}, RemoveNode: host.Spec{Run: b.nodes.RemoveNodeCommand()},
 	}}
 }
 
 func (b *bed) surgeOntoSpares(count string) {
-	b.policy.MaxSurge, b.policy.Scaler = count, &scaler.Spec{Standby: &scaler.Standby{NodeSelector: b.nodes.SpareSelector}}
+	b.policy.MaxSurge, b.policy.Scaler = count, &policy.Scaler{Standby: &policy.Standby{NodeSelector: b.nodes.SpareSelector}}
 }
 
 // logging is a script that adds a word and its node to the journal.

@@ -26,7 +26,7 @@ func (d Drain) Observe(ctx context.Context) (step.Status, error) {
 			pending = append(pending, "surge node "+node.Name+": its change was interrupted")
 		}
 		if len(pending) == 0 && s.rollIsSpent() {
-			pending = append(pending, "pool "+d.policy.Name+": the holds of its last roll are not released")
+			pending = append(pending, "pool "+d.target.Name+": the holds of its last roll are not released")
 		}
 		return pending
 	})
@@ -94,7 +94,7 @@ func (s *survey) work() []marked {
 
 func (s *survey) memberWork() []marked {
 	members := where(s.members, func(node marked) bool { return s.unproven(node) || s.inFlight(node) })
-	key := s.pool.policy.TopologyKey
+	key := s.pool.target.TopologyKey
 	slices.SortStableFunc(members, func(a, b marked) int { return cmp.Compare(a.Labels[key], b.Labels[key]) })
 	return members
 }
@@ -118,7 +118,7 @@ func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
 	}
 	if lacking := s.surgeLacking(); lacking > 0 {
 		return &step.Failure{
-			Summary: "Pool " + d.policy.Name + " has not surged",
+			Summary: "Pool " + d.target.Name + " has not surged",
 			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(namesOf(s.outdated()))),
 			Remedy:  "Put the receipt of an upgrade_nodepool_surge in this step's `after`, and apply again.",
 		}
@@ -159,7 +159,7 @@ func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
 // awaitResources waits for members that have every change and still offer too
 // little. Draining them would not help.
 func (d Drain) awaitResources(ctx context.Context, s *survey) error {
-	short := where(s.members, func(node marked) bool { return len(d.config.Shortfalls(node.Node)) > 0 })
+	short := where(s.members, func(node marked) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
 	if len(short) == 0 {
 		return nil
 	}
@@ -177,7 +177,7 @@ func (d Drain) awaitResources(ctx context.Context, s *survey) error {
 
 func (r roller) awaitAllocatable(ctx context.Context, node *corev1.Node) error {
 	return r.awaitNode(ctx, node, func(live *corev1.Node) string {
-		if shortfalls := r.config.Shortfalls(live); len(shortfalls) > 0 {
+		if shortfalls := r.target.Config.Shortfalls(live); len(shortfalls) > 0 {
 			return "resources (" + strings.Join(shortfalls, "; ") + ")"
 		}
 		return ""

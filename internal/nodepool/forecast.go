@@ -2,38 +2,17 @@ package nodepool
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// Group is a set of nodes that something else will roll, such as a managed node group.
-type Group struct {
-	NodeSelector   map[string]string `json:"node_selector"`
-	Exclude        map[string]string `json:"exclude"`
-	MaxSurge       string            `json:"max_surge"`
-	MaxUnavailable string            `json:"max_unavailable"`
-	Eviction       evict.Policy      `json:"eviction"`
-}
-
-func (g Group) policy() Policy {
-	return Policy{
-		Name: "nodes", NodeSelector: g.NodeSelector, Exclude: g.Exclude, MaxSurge: g.MaxSurge, MaxUnavailable: g.MaxUnavailable, Eviction: g.Eviction,
-	}.normalised()
-}
-
-// Validate reports every problem.
-func (g Group) Validate() error {
-	p := g.policy()
-	return errors.Join(kube.ValidateSelector("node_selector", p.NodeSelector), p.validateExclude(), p.validateLimits(), p.Eviction.Validate())
-}
-
-// Open gives a valid Group as a pool whose every node is outdated. It serves only for a Forecast.
-func (g Group) Open(cluster *kube.Cluster) *Pool {
-	return &Pool{policy: g.policy(), foreign: true, cluster: cluster, clients: Clients{Queues: &evict.Queues{}}}
+// OpenGroup serves only for a Forecast.
+func OpenGroup(g policy.Group, cluster *kube.Cluster) *Pool {
+	return &Pool{target: g.Target(), foreign: true, cluster: cluster, clients: Clients{Queues: &evict.Queues{}}}
 }
 
 // Forecast is a preflight as data.

@@ -51,7 +51,7 @@ func compareSeeds(t *testing.T, from, to uint64) map[string]int {
 }
 
 func (s *scenario) compare() (said sets.Set[string]) {
-	forecast, err := s.group.Open(s.cluster).Forecast(s.t.Context())
+	forecast, err := nodepool.OpenGroup(s.group, s.cluster).Forecast(s.t.Context())
 	require.NoError(s.t, err)
 	for _, pod := range s.pods() {
 		s.t.Log(pod.Name, "is on", pod.Spec.NodeName)

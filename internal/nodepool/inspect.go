@@ -11,6 +11,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -94,7 +95,7 @@ func (p *Pool) recheck(ctx context.Context, node marked) error {
 		return err
 	}
 	var lost []string
-	for _, change := range p.config.Changes {
+	for _, change := range p.target.Config.Changes {
 		if !change.Checkable() {
 			continue
 		}
@@ -124,7 +125,7 @@ func (p *Pool) noteWritten(ctx context.Context, node marked, change nodeconfig.C
 		return nil
 	}
 	_, err := p.editMarks(ctx, node.Node, func(node *marked) {
-		node.enrol(p.id)
+		node.enrol(p.target.PoolID)
 		node.member.Proven = slices.DeleteFunc(node.member.Proven, change.Supersedes)
 		if !slices.Contains(node.member.Written, change.Kind) {
 			node.member.Written = append(node.member.Written, change.Kind)
@@ -134,15 +135,15 @@ func (p *Pool) noteWritten(ctx context.Context, node marked, change nodeconfig.C
 }
 
 func (p *Pool) markProven(node *marked) {
-	node.enrol(p.id)
-	node.member.Proven, node.member.Written = p.config.Digests(), p.config.Kinds()
+	node.enrol(p.target.PoolID)
+	node.member.Proven, node.member.Written = p.target.Config.Digests(), p.target.Config.Kinds()
 	node.setOutdated(false)
 }
 
 // check asks again while the machine gives no answer that it might give later.
 func (p *Pool) check(ctx context.Context, m machine, change nodeconfig.Change) (absent, err error) {
 	if change.Kind != "" && !m.remote {
-		return nil, needsTheNode(change)
+		return nil, policy.NeedsTheNode(change)
 	}
 	deadline := time.Now().Add(p.settleTime())
 	stopped := poll.Until(ctx, longestPause, func() (bool, error) {
@@ -156,7 +157,7 @@ func (p *Pool) check(ctx context.Context, m machine, change nodeconfig.Change) (
 	return absent, cmp.Or(err, stopped)
 }
 
-func (p *Pool) settleTime() time.Duration { return min(settleTime, p.policy.nodeTimeout()) }
+func (p *Pool) settleTime() time.Duration { return min(settleTime, p.target.NodeWait()) }
 
 func nodeFailure(node, failed string, err error, remedy string) error {
 	return step.OfUnit("Node", node, failed, err, remedy)

@@ -17,6 +17,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/window"
 )
@@ -39,9 +40,9 @@ func newKubeletBed(t *testing.T, size int) kubeletBed {
 	var err error
 	b.cluster, err = kube.Connect(b.lab.Config, lease.DefaultDuration)
 	require.NoError(t, err)
-	b.policy = nodepool.Policy{
+	b.policy = policy.Policy{
 		Name: "workers", RecordNamespace: b.namespace, NodeSelector: pool.Selector,
-		NodeAccess: &nodepool.Access{Pod: &nodepool.PodAccess{Namespace: b.namespace, Image: reallab.BusyboxImage}},
+		NodeAccess: &policy.Access{Pod: &policy.PodAccess{Namespace: b.namespace, Image: reallab.BusyboxImage}},
 	}
 	return kubeletBed{b, machines.Nodes}
 }

@@ -10,36 +10,29 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// deploymentRef is nil unless the pool is a MachineDeployment.
-func (p Policy) deploymentRef() *clusterapi.Ref {
-	if p.Scaler == nil || p.Scaler.ClusterAPI == nil {
-		return nil
-	}
-	return new(p.Scaler.ClusterAPI.Ref())
-}
-
-func (p Policy) enrolment() clusterapi.Enrolment {
+func (p *Pool) enrolment() clusterapi.Enrolment {
 	e := clusterapi.Enrolment{LabelKey: strategyLabel, LabelValue: strategyValue}
-	if p.deploymentRef() != nil && p.Scaler.ClusterAPI.WriteStrategy {
-		e.Limits = &clusterapi.Limits{MaxSurge: intstr.Parse(p.MaxSurge), MaxUnavailable: intstr.Parse(p.MaxUnavailable)}
+	if p.target.Deployment() != nil && p.target.Scaler.ClusterAPI.WriteStrategy {
+		e.Limits = &clusterapi.Limits{MaxSurge: intstr.Parse(p.target.MaxSurge), MaxUnavailable: intstr.Parse(p.target.MaxUnavailable)}
 	}
 	return e
 }
 
-func (p *Pool) openDeployment(ctx context.Context, ref clusterapi.Ref) (*clusterapi.Deployment, error) {
+func (p *Pool) openDeployment(ctx context.Context, ref policy.MachineDeployment) (*clusterapi.Deployment, error) {
 	management, err := p.clients.Management()
 	if err != nil {
 		return nil, err
 	}
-	return clusterapi.Open(ctx, management, ref, p.id)
+	return clusterapi.Open(ctx, management, ref, p.target.PoolID)
 }
 
 // withDeployment does nothing unless the pool is a MachineDeployment.
 func (p *Pool) withDeployment(ctx context.Context, use func(*clusterapi.Deployment) error) error {
-	ref := p.policy.deploymentRef()
+	ref := p.target.Deployment()
 	if ref == nil {
 		return nil
 	}
@@ -61,13 +54,13 @@ func (s *survey) machineNodes() []*corev1.Node {
 
 // preflightDeployment refuses at plan time what the strategy, the surge or the drain would.
 func (p *Pool) preflightDeployment(ctx context.Context, s *survey) error {
-	if s.population() == 0 && p.policy.deploymentRef() != nil {
+	if s.population() == 0 && p.target.Deployment() != nil {
 		// The same apply may be about to make the MachineDeployment.
 		_, err := p.clients.Management()
 		return err
 	}
 	if err := p.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-		return d.CheckEnrol(ctx, p.policy.enrolment(), s.machineNodes())
+		return d.CheckEnrol(ctx, p.enrolment(), s.machineNodes())
 	}); err != nil {
 		return err
 	}
@@ -99,7 +92,7 @@ func (p *Pool) checkRemovable(ctx context.Context, s *survey) error {
 
 // replacedSurge returns the surge nodes whose machines Cluster API is replacing: they are gone, and not on our request.
 func (s *survey) replacedSurge() []string {
-	if s.record.Roll == nil || s.pool.policy.deploymentRef() == nil || s.mayLag {
+	if s.record.Roll == nil || s.pool.target.Deployment() == nil || s.mayLag {
 		return nil
 	}
 	present := byName(s.all())
@@ -131,7 +124,7 @@ func (p *Pool) holdMachine(ctx context.Context, node *corev1.Node) error {
 				return err
 			}
 		}
-		return d.Hold(ctx, node, p.policy.nodeTimeout())
+		return d.Hold(ctx, node, p.target.NodeWait())
 	})
 	return nodeFailure(node.Name, "cannot be kept from remediation", err, resumeRemedy)
 }
@@ -159,13 +152,13 @@ func (p *Pool) settleMachines(ctx context.Context) (awaited int, err error) {
 				return err
 			}
 		}
-		return d.AwaitRemovals(ctx, p.policy.nodeTimeout())
+		return d.AwaitRemovals(ctx, p.target.NodeWait())
 	})
 	return awaited, err
 }
 
 // dischargeDeployment undoes the pool's marks on the MachineDeployment that a record names, if any.
-func (p *Pool) dischargeDeployment(ctx context.Context, ref *clusterapi.Ref) error {
+func (p *Pool) dischargeDeployment(ctx context.Context, ref *policy.MachineDeployment) error {
 	if ref == nil {
 		return nil
 	}
@@ -176,5 +169,5 @@ func (p *Pool) dischargeDeployment(ctx context.Context, ref *clusterapi.Ref) err
 	if err != nil {
 		return err
 	}
-	return d.Discharge(ctx, p.policy.enrolment())
+	return d.Discharge(ctx, p.enrolment())
 }

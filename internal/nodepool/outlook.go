@@ -58,9 +58,9 @@ func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
 		Returning: namesOf(where(work, func(node marked) bool { return s.inFlight(node) && node.hold.Cordon })),
 		Surge:     namesOf(s.surgeIn(surgeAdded, surgeServing, surgeLeaving)),
 		NewNodes:  s.surgeLacking(),
-		Gains:     s.pool.config.Allocatable(),
+		Gains:     s.pool.target.Config.Allocatable(),
 	}
-	if s.pool.policy.standby() != nil {
+	if s.pool.target.Standby() != nil {
 		spares := s.readySpares()
 		roll.Surge, roll.NewNodes = append(roll.Surge, namesOf(spares[:min(len(spares), roll.NewNodes)])...), 0
 	}
@@ -76,7 +76,7 @@ func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
 }
 
 func (s *survey) mayReboot(node marked) bool {
-	return s.pool.foreign || slices.ContainsFunc(s.pool.unproven(node), nodeconfig.Change.MayReboot)
+	return slices.ContainsFunc(s.pool.unproven(node), nodeconfig.Change.MayReboot)
 }
 
 // checkCanFinish is the precondition of every hold: nothing would stop the roll halfway.

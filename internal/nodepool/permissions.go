@@ -23,8 +23,8 @@ func (p *Pool) checkPermissions(ctx context.Context, namespaces []string) error 
 		kube.Permissions(p.store.namespace, leases, "", "create"),
 		kube.Permissions(p.store.namespace, leases, p.store.name, "get", "update", "delete"),
 	)
-	if access := p.policy.NodeAccess; access != nil && access.Pod != nil {
-		wanted = append(wanted, kube.Permissions(objectName(access.Pod.Namespace), "pods", "", "create", "get", "delete")...)
+	if namespace := p.target.NodeAccess.PodNamespace(); namespace != "" {
+		wanted = append(wanted, kube.Permissions(namespace, "pods", "", "create", "get", "delete")...)
 	}
 	everywhere, err := p.cluster.Missing(ctx, kube.Permissions("", evictions, "", "create"))
 	if err != nil {
@@ -61,7 +61,7 @@ func (p *Pool) checkGranted(ctx context.Context, cluster *kube.Cluster, attribut
 	}
 	return &step.Failure{
 		Kind: "permission", Objects: names,
-		Summary: "Pool " + p.policy.Name + " lacks permissions",
+		Summary: "Pool " + p.target.Name + " lacks permissions",
 		Cause:   fmt.Errorf("the provider's `%s` identity may not %s", attribute, strings.Join(names, ", ")),
 		Remedy:  "Grant them. If plans run under an identity that only reads, set the provider's skip_permission_check.",
 	}
@@ -72,5 +72,5 @@ func (p *Pool) unreadable(err error) error {
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
-	return &step.Failure{Kind: "permission", Summary: "Pool " + p.policy.Name + " lacks permissions", Cause: err, Remedy: "Grant it, then plan again."}
+	return &step.Failure{Kind: "permission", Summary: "Pool " + p.target.Name + " lacks permissions", Cause: err, Remedy: "Grant it, then plan again."}
 }

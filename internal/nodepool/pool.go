@@ -4,7 +4,6 @@ package nodepool
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -36,10 +35,7 @@ type Clients struct {
 
 // Pool is a policy applied to a cluster.
 type Pool struct {
-	policy  Policy
-	config  nodeconfig.Config
-	id      string
-	target  string
+	target  *policy.Target
 	clients Clients
 	cluster *kube.Cluster
 	store   *store
@@ -49,20 +45,11 @@ type Pool struct {
 
 // Open reads a `nodepool` string, and sends no request.
 func Open(encoded string, clients Clients) (*Pool, error) {
-	policy, err := Decode(encoded)
+	target, err := policy.Parse(encoded)
 	if err != nil {
 		return nil, err
 	}
-	config, err := nodeconfig.Merge(policy.Requirements)
-	return &Pool{
-		policy:  policy,
-		config:  config,
-		id:      policy.ID(),
-		target:  fmt.Sprintf("%x", sha256.Sum256([]byte(encoded))),
-		clients: clients,
-		cluster: clients.Cluster,
-		store:   newStore(clients.Cluster, policy.RecordNamespace, policy.Name),
-	}, err
+	return &Pool{target: target, clients: clients, cluster: clients.Cluster, store: newStore(clients.Cluster, target.RecordNamespace, target.Name)}, nil
 }
 
 // Locate implements step.Locator.
@@ -83,7 +70,7 @@ func (p *Pool) exclusively(ctx context.Context, failed string, work func(context
 		}
 		return work(ctx, s)
 	})
-	return p.withHeld(ctx, err, "Pool "+p.policy.Name+" "+failed)
+	return p.withHeld(ctx, err, "Pool "+p.target.Name+" "+failed)
 }
 
 // withHeld ends an error with what stays out of its normal state.
@@ -121,15 +108,15 @@ func (p *Pool) edit(ctx context.Context, change func(*record)) (record, error) {
 
 // checkTarget refuses to work towards anything but the strategy's last target.
 func (p *Pool) checkTarget(r record) error {
-	if r.Target == p.target {
+	if r.Target == p.target.Digest {
 		return nil
 	}
-	cause := fmt.Errorf("%s has the target %.12s, and this step's nodepool has %.12s", p.store, r.Target, p.target)
+	cause := fmt.Errorf("%s has the target %.12s, and this step's nodepool has %.12s", p.store, r.Target, p.target.Digest)
 	if r.Target == "" {
 		cause = fmt.Errorf("its record, %s, does not exist", p.store)
 	}
 	return &step.Failure{
-		Summary: "Pool " + p.policy.Name + " is not set to this step's target",
+		Summary: "Pool " + p.target.Name + " is not set to this step's target",
 		Cause:   cause,
 		Remedy:  "Make a new plan that includes the pool's upgrade_nodepool_strategy, which alone sets a target, and apply it.",
 	}
@@ -141,8 +128,8 @@ func (p *Pool) observe(ctx context.Context, pending func(*survey) []string) (ste
 	if err != nil {
 		return step.Status{}, err
 	}
-	if s.record.Target != p.target {
-		return step.Status{Pending: []string{"pool " + p.policy.Name + ": its record is missing, or has another target"}}, nil
+	if s.record.Target != p.target.Digest {
+		return step.Status{Pending: []string{"pool " + p.target.Name + ": its record is missing, or has another target"}}, nil
 	}
 	return step.Status{Pending: pending(s)}, nil
 }

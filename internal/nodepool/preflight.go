@@ -19,7 +19,7 @@ import (
 func (st Strategy) Preflight(ctx context.Context) ([]step.Warning, error) {
 	preview, warnings, err := st.preflight(ctx, st.Previous)
 	if err == nil && len(preview.Nodes) > 0 {
-		warnings = append(warnings, preview.warning(st.policy.Name, st.config))
+		warnings = append(warnings, preview.warning(st.target.Name, st.target.Config))
 	}
 	return warnings, err
 }
@@ -64,12 +64,12 @@ func (p *Pool) watch(ctx context.Context) (*kube.View, *evict.Drainer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	drainer, err := evict.New(ctx, p.cluster, view, p.policy.Eviction, p.clients.Queues)
+	drainer, err := evict.New(ctx, p.cluster, view, p.target.Eviction, p.clients.Queues)
 	return view, drainer, err
 }
 
 func (s *survey) exclusionWarnings() []step.Warning {
-	policy, present := s.pool.policy, byName(s.excluded)
+	policy, present := s.pool.target, byName(s.excluded)
 	if len(policy.Exclude) == 0 {
 		return nil
 	}
@@ -109,7 +109,7 @@ func (s *survey) checkRoom() error {
 	if !slices.ContainsFunc(s.unstarted(), available) {
 		return nil
 	}
-	policy := s.pool.policy
+	policy := s.pool.target
 	surge, unavailable := s.limits()
 	if surge+unavailable == 0 {
 		return s.cannotRoll(fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
@@ -123,7 +123,7 @@ func (s *survey) checkRoom() error {
 	if s.record.Roll != nil {
 		expected = slices.Collect(maps.Keys(s.record.Roll.Members))
 	}
-	missing := slices.DeleteFunc(expected, func(name string) bool { return usable[name].Node != nil || policy.excludes(name) })
+	missing := slices.DeleteFunc(expected, func(name string) bool { return usable[name].Node != nil || policy.Excludes(name) })
 	return s.cannotRoll(
 		fmt.Errorf("max_surge %d and max_unavailable %d are used up by nodes that are cordoned, not Ready or gone: %s",
 			surge, unavailable, step.Names(missing)),
@@ -131,7 +131,7 @@ func (s *survey) checkRoom() error {
 }
 
 func (s *survey) checkSpares() error {
-	if s.pool.policy.standby() == nil || len(s.readySpares()) >= s.surgeLacking() {
+	if s.pool.target.Standby() == nil || len(s.readySpares()) >= s.surgeLacking() {
 		return nil
 	}
 	return s.cannotRoll(
@@ -140,7 +140,7 @@ func (s *survey) checkSpares() error {
 }
 
 func (s *survey) checkTopology() error {
-	key := s.pool.policy.TopologyKey
+	key := s.pool.target.TopologyKey
 	unlabelled := where(s.outdated(), func(node marked) bool { return key != "" && lookup(node.Labels, key) == nil })
 	if len(unlabelled) == 0 {
 		return nil
@@ -150,7 +150,7 @@ func (s *survey) checkTopology() error {
 }
 
 func (s *survey) checkAccess() error {
-	if access := s.pool.policy.NodeAccess; access == nil || access.SSH == nil {
+	if access := s.pool.target.NodeAccess; access == nil || access.SSH == nil {
 		return nil
 	}
 	_, err := s.pool.clients.SSH()
@@ -158,5 +158,5 @@ func (s *survey) checkAccess() error {
 }
 
 func (s *survey) cannotRoll(cause error, remedy string) error {
-	return &step.Failure{Summary: "Pool " + s.pool.policy.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
+	return &step.Failure{Summary: "Pool " + s.pool.target.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
 }

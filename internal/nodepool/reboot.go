@@ -104,8 +104,8 @@ func (v *visit) leaveBoot(ctx context.Context, bootID string) error {
 
 func (v *visit) rebootCommand(bootID string) host.Command {
 	spec := host.Spec{Run: defaultReboot}
-	if v.policy.Commands.Reboot != nil {
-		spec = *v.policy.Commands.Reboot
+	if v.target.Commands.Reboot != nil {
+		spec = *v.target.Commands.Reboot
 	}
 	command := spec.Command(v.machine.env)
 	if v.machine.remote {

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -26,8 +26,8 @@ type record struct {
 	Target   string            `json:"target"`
 	Selector map[string]string `json:"selector"`
 	// Deployment is the MachineDeployment that may have the pool's marks.
-	Deployment *clusterapi.Ref `json:"deployment,omitempty"`
-	Roll       *roll           `json:"roll,omitempty"`
+	Deployment *policy.MachineDeployment `json:"deployment,omitempty"`
+	Roll       *roll                     `json:"roll,omitempty"`
 	// Units are the nodes in flight, by name. An excluded node's outlasts the roll.
 	Units map[string]unit `json:"units,omitempty"`
 	// Unverified holds a token for each source of change, new with each change.

@@ -16,7 +16,7 @@ import (
 // that is gone does not show that its machine is.
 func (s *survey) removalIsOpen(name string) bool {
 	return s.record.Roll != nil && s.record.Roll.Surge[name].State == surgeRemoving &&
-		s.pool.policy.standby() == nil && !s.pool.policy.excludes(name)
+		s.pool.target.Standby() == nil && !s.pool.target.Excludes(name)
 }
 
 // finishRemovals repeats the open removals of nodes that have left the cluster.
@@ -42,7 +42,7 @@ func (r roller) remove(ctx context.Context, node *corev1.Node) error {
 	_, err := r.edit(ctx, func(rec *record) { rec.setSurgeState(node, surgeRemoving) })
 	switch {
 	case err != nil:
-	case r.policy.standby() != nil:
+	case r.target.Standby() != nil:
 		_, err = r.editMarks(ctx, node, func(spare *marked) {
 			spare.Spec.Unschedulable, spare.hold.Cordon = true, false
 			spare.release()
@@ -79,7 +79,7 @@ func (r roller) removeMachine(ctx context.Context, node *corev1.Node) error {
 	if err := machines.Remove(ctx, node, size); err != nil {
 		return err
 	}
-	return r.view.Until(ctx, r.policy.nodeTimeout(), func(context.Context) (string, error) {
+	return r.view.Until(ctx, r.target.NodeWait(), func(context.Context) (string, error) {
 		if _, present := r.seen(node); !present {
 			return "", nil
 		}

@@ -16,12 +16,12 @@ const nodeChanges = "the nodes"
 
 // checkWindow comes before each hold and each unit.
 func (p *Pool) checkWindow(ctx context.Context) error {
-	return p.policy.Windows.Check(ctx, p.cluster.Now)
+	return p.target.Windows.Check(ctx, p.cluster.Now)
 }
 
 // WindowWarnings says at plan time that a change on the pool would pause.
 func (p *Pool) WindowWarnings(ctx context.Context) []step.Warning {
-	return p.policy.Windows.Warnings(ctx, p.cluster.Now)
+	return p.target.Windows.Warnings(ctx, p.cluster.Now)
 }
 
 // openRoll records the pool's size unless a roll has, and takes the holds that
@@ -40,7 +40,7 @@ func (p *Pool) openRoll(ctx context.Context, s *survey) (*survey, error) {
 		return nil, err
 	}
 	if err := p.editAll(ctx, slices.Concat(s.members, s.surge), func(node *marked) {
-		node.enrol(p.id)
+		node.enrol(p.target.PoolID)
 		node.pin()
 		node.setOutdated(s.unproven(*node))
 	}); err != nil {
@@ -77,7 +77,7 @@ func (p *Pool) closeRoll(ctx context.Context) error {
 // leftovers returns the nodes with a hold that no unit accounts for.
 func (s *survey) leftovers() []marked {
 	return where(s.all(), func(node marked) bool {
-		return node.member.Pool == s.pool.id && (node.hold.Pinned || node.tainted() || node.hold.Cordon && !s.inFlight(node))
+		return node.member.Pool == s.pool.target.PoolID && (node.hold.Pinned || node.tainted() || node.hold.Cordon && !s.inFlight(node))
 	})
 }
 

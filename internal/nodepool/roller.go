@@ -2,6 +2,7 @@ package nodepool
 
 import (
 	"context"
+	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
@@ -9,6 +10,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
+
+const defaultHealthDeadline = 10 * time.Minute
 
 // roller takes nodes out of service within the pool's limits.
 type roller struct {
@@ -48,12 +51,12 @@ func (r roller) schedule(s *survey, units func(*survey) []rollout.Unit) (rollout
 		CheckWindow: r.checkWindow,
 		Choose:      func(admitted, inFlight []string) (string, string) { return r.choose(s, admitted, inFlight) },
 		Changed:     r.view.Changed,
-		Patience:    r.policy.nodeTimeout(),
+		Patience:    r.target.NodeWait(),
 	}
-	if r.policy.Health == nil {
+	if r.target.Health == nil {
 		return schedule, nil
 	}
-	spec := *r.policy.Health
+	spec := *r.target.Health
 	spec.Deadline = step.Duration(spec.Deadline.Or(defaultHealthDeadline))
 	monitor, err := health.NewMonitor(spec, r.clients.Health)
 	schedule.Health = func(ctx context.Context) error { return monitor.Await(ctx, 0) }

@@ -32,7 +32,7 @@ func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
 			pending = append(pending, "node "+node.Name+": held as a surge node")
 		}
 		if len(pending) == 0 && s.record.holdsSurge() {
-			pending = append(pending, "pool "+si.policy.Name+": its surge is not released")
+			pending = append(pending, "pool "+si.target.Name+": its surge is not released")
 		}
 		return pending
 	})
@@ -61,7 +61,7 @@ func (p *Pool) checkScaleIn(s *survey) error {
 	}
 	if len(s.record.Unverified) > 0 {
 		return &step.Failure{
-			Summary: "Pool " + p.policy.Name + " is not verified",
+			Summary: "Pool " + p.target.Name + " is not verified",
 			Cause:   fmt.Errorf("no verification has passed since the change to %s", step.Names(slices.Collect(maps.Keys(s.record.Unverified)))),
 			Remedy:  "Give an upgrade_verification this pool's `nodepool`, put its receipt in the `after` of scale-in, and apply again.",
 		}
@@ -71,7 +71,7 @@ func (p *Pool) checkScaleIn(s *survey) error {
 	rest.members = where(s.members, func(node marked) bool { return newcomers[node.Name].Node == nil })
 	if len(s.surge) > 0 && len(rest.members) < s.size() {
 		return &step.Failure{
-			Summary: "Pool " + p.policy.Name + " still needs its surge",
+			Summary: "Pool " + p.target.Name + " still needs its surge",
 			Cause:   fmt.Errorf("it began the roll with %s, and would end with %d", step.Count(s.size(), "node"), len(rest.members)),
 			Remedy:  "Replace the lost nodes. Or name in `exclude` either them, to accept a smaller pool, or the surge nodes, to keep them.",
 		}
@@ -167,13 +167,13 @@ func (p *Pool) scaleInWarnings(kept []marked, awaited int) []step.Warning {
 	var warnings []step.Warning
 	if len(kept) > 0 {
 		warnings = append(warnings, step.Warning{
-			Summary: "Pool " + p.policy.Name + " keeps " + step.Count(len(kept), "excluded surge node"),
+			Summary: "Pool " + p.target.Name + " keeps " + step.Count(len(kept), "excluded surge node"),
 			Detail:  "Scale-in leaves " + step.Names(namesOf(kept)) + " to you, cordoned or not as it found them.",
 		})
 	}
-	if awaited > 0 && p.policy.standby() == nil {
+	if awaited > 0 && p.target.Standby() == nil {
 		warnings = append(warnings, step.Warning{
-			Summary: "Pool " + p.policy.Name + " may still grow",
+			Summary: "Pool " + p.target.Name + " may still grow",
 			Detail: "The scaler was asked for " + step.Count(awaited, "node") + " that never joined. " +
 				"Lower the pool's size by hand: doing so from here would let the scaler pick a node in use.",
 		})

@@ -17,8 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 const device = "example.com/vf"
@@ -29,16 +28,16 @@ var dedicated = corev1.Taint{Key: "dedicated", Effect: corev1.TaintEffectNoSched
 type scenario struct {
 	*bed
 	random *rand.Rand
-	group  nodepool.Group
+	group  policy.Group
 	// bound holds the apps that have a node-bound volume.
 	bound map[string]bool
 }
 
 func newScenario(b *bed, random *rand.Rand) *scenario {
 	s := &scenario{bed: b, random: random, bound: map[string]bool{}}
-	s.group = nodepool.Group{
+	s.group = policy.Group{
 		NodeSelector: b.nodes.Selector, MaxSurge: pick(random, "0", "0", "1"), MaxUnavailable: "1",
-		Eviction: evict.Policy{DeleteBarePods: s.oneIn(2), DeleteEmptyDirData: s.oneIn(2)},
+		Eviction: policy.Eviction{DeleteBarePods: s.oneIn(2), DeleteEmptyDirData: s.oneIn(2)},
 	}
 	for i := range b.nodes.Nodes() {
 		zone, disk, tainted := pick(random, "a", "b"), pick(random, "ssd", "ssd", "hdd"), i > 0 && s.oneIn(5)

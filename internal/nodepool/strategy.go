@@ -42,7 +42,7 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 		return status, err
 	}
 	err = st.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-		pending, err := d.Pending(ctx, st.policy.enrolment())
+		pending, err := d.Pending(ctx, st.enrolment())
 		status.Pending = append(status.Pending, pending...)
 		return err
 	})
@@ -50,7 +50,7 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 }
 
 func (s *survey) unenrolled() []marked {
-	return where(s.members, func(node marked) bool { return !node.enrolledIn(s.pool.id) })
+	return where(s.members, func(node marked) bool { return !node.enrolledIn(s.pool.target.PoolID) })
 }
 
 // Run implements step.Step.
@@ -59,13 +59,13 @@ func (st Strategy) Run(ctx context.Context) error {
 		if err := errors.Join(st.checkNotEmpty(s), st.checkClaim(ctx, s, st.Previous)); err != nil {
 			return err
 		}
-		if !ptr.Equal(s.record.Deployment, st.policy.deploymentRef()) {
+		if !ptr.Equal(s.record.Deployment, st.target.Deployment()) {
 			if err := st.dischargeDeployment(ctx, s.record.Deployment); err != nil {
 				return err
 			}
 		}
 		if _, err := st.store.update(ctx, func(r *record) error {
-			r.Target, r.Selector, r.Deployment = st.target, st.policy.NodeSelector, st.policy.deploymentRef()
+			r.Target, r.Selector, r.Deployment = st.target.Digest, st.target.NodeSelector, st.target.Deployment()
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
 				s.forgetDeparted(r)
@@ -75,14 +75,14 @@ func (st Strategy) Run(ctx context.Context) error {
 			return err
 		}
 		if err := st.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-			return d.Enrol(ctx, st.policy.enrolment(), s.machineNodes())
+			return d.Enrol(ctx, st.enrolment(), s.machineNodes())
 		}); err != nil {
 			return err
 		}
 		if err := st.editAll(ctx, s.strays, (*marked).discharge); err != nil {
 			return err
 		}
-		return st.editAll(ctx, s.unenrolled(), func(node *marked) { node.enrol(st.id) })
+		return st.editAll(ctx, s.unenrolled(), func(node *marked) { node.enrol(st.target.PoolID) })
 	})
 }
 
@@ -102,9 +102,9 @@ func (p *Pool) checkNotEmpty(s *survey) error {
 		return nil
 	}
 	return &step.Failure{
-		Summary:   "Pool " + p.policy.Name + " has no nodes",
+		Summary:   "Pool " + p.target.Name + " has no nodes",
 		Attribute: "node_selector",
-		Cause:     fmt.Errorf("no node has the labels %s, spares aside", labels.Set(p.policy.NodeSelector)),
+		Cause:     fmt.Errorf("no node has the labels %s, spares aside", labels.Set(p.target.NodeSelector)),
 		Remedy:    "Correct node_selector, or add the nodes first.",
 	}
 }
@@ -125,7 +125,7 @@ func (p *Pool) checkName(s *survey, previous map[string]string) error {
 		return nil
 	}
 	return &step.Failure{
-		Summary:   "Pool " + p.policy.Name + " already exists, with other nodes",
+		Summary:   "Pool " + p.target.Name + " already exists, with other nodes",
 		Attribute: "name",
 		Cause:     fmt.Errorf("%s selects %s, and this configuration would drop %s from the pool", p.store, recorded, step.Names(namesOf(dropped))),
 		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its node_selector, then change it.",
@@ -138,10 +138,10 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 	switch {
 	case s.record.Roll == nil:
 		return nil
-	case !maps.Equal(s.record.Selector, p.policy.NodeSelector):
+	case !maps.Equal(s.record.Selector, p.target.NodeSelector):
 		attribute = "node_selector"
-	case s.record.holdsSurge() && s.record.Roll.Scaler != p.policy.scalerKind(),
-		s.record.holdsSurge() && !ptr.Equal(s.record.Deployment, p.policy.deploymentRef()):
+	case s.record.holdsSurge() && s.record.Roll.Scaler != p.target.ScalerKind(),
+		s.record.holdsSurge() && !ptr.Equal(s.record.Deployment, p.target.Deployment()):
 		attribute = "scaler"
 	default:
 		return nil
@@ -149,7 +149,7 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 	return &step.Failure{
 		Summary:   "Cannot change " + attribute + " during a roll",
 		Attribute: attribute,
-		Cause:     fmt.Errorf("pool %s has not finished the roll that it began with the old value", p.policy.Name),
+		Cause:     fmt.Errorf("pool %s has not finished the roll that it began with the old value", p.target.Name),
 		Remedy:    "Put it back and apply, with or without the node change. Then change it.",
 		Held:      s.held(),
 	}
@@ -160,7 +160,7 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
 	claimed := map[string][]marked{}
 	for _, node := range slices.Concat(s.members, s.spares) {
-		if other := node.member.Pool; other != "" && other != p.id {
+		if other := node.member.Pool; other != "" && other != p.target.PoolID {
 			claimed[other] = append(claimed[other], node)
 		}
 	}
@@ -175,7 +175,7 @@ func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
 		})
 		if len(shared) > 0 {
 			return &step.Failure{
-				Summary:   "Pool " + p.policy.Name + " overlaps pool " + name,
+				Summary:   "Pool " + p.target.Name + " overlaps pool " + name,
 				Attribute: "node_selector",
 				Cause:     fmt.Errorf("both select %s", step.Names(namesOf(shared))),
 				Remedy:    "Give these nodes one strategy, with an entry in infra_requirements for each network function.",
@@ -190,10 +190,10 @@ func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
 func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
 	err = st.exclusively(ctx, "cannot be released", func(ctx context.Context, s *survey) error {
 		if clash := step.Failures(st.checkName(s, nil), ""); clash != nil {
-			warnings = append(warnings, step.Warning{Summary: "Pool " + st.policy.Name + " is another configuration's, and is left alone", Detail: clash[0].Cause.Error() + "."})
+			warnings = append(warnings, step.Warning{Summary: "Pool " + st.target.Name + " is another configuration's, and is left alone", Detail: clash[0].Cause.Error() + "."})
 			return nil
 		}
-		if access := st.policy.NodeAccess; access != nil && access.Pod != nil || len(s.record.Units) > 0 {
+		if st.target.NodeAccess.PodNamespace() != "" || len(s.record.Units) > 0 {
 			var nodes []*corev1.Node
 			for _, node := range s.all() {
 				nodes = append(nodes, node.Node)
@@ -202,7 +202,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 				return err
 			}
 		}
-		ours := where(s.all(), func(node marked) bool { return node.member.Pool == st.id })
+		ours := where(s.all(), func(node marked) bool { return node.member.Pool == st.target.PoolID })
 		// The record decides, since an earlier destroy may have discharged the node.
 		kept := byName(where(s.all(), func(node marked) bool {
 			u, _ := s.record.unitOf(node.Node)
@@ -216,7 +216,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 		}); err != nil {
 			return err
 		}
-		if err := st.dischargeDeployment(ctx, cmp.Or(s.record.Deployment, st.policy.deploymentRef())); err != nil {
+		if err := st.dischargeDeployment(ctx, cmp.Or(s.record.Deployment, st.target.Deployment())); err != nil {
 			return err
 		}
 		left, err := st.store.update(ctx, func(r *record) error {
@@ -229,7 +229,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 		})
 		if err == nil && left.Target != "" {
 			warnings = append(warnings, step.Warning{
-				Summary: "Pool " + st.policy.Name + " is left in the middle of a roll",
+				Summary: "Pool " + st.target.Name + " is left in the middle of a roll",
 				Detail: fmt.Sprintf("Still held: %s.\nApply the chain again to finish. To finish by hand, deal with these nodes, then delete %s.",
 					strings.Join((&survey{record: left}).held(), "; "), st.store),
 			})

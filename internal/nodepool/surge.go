@@ -22,7 +22,7 @@ func (su Surge) Observe(ctx context.Context) (step.Status, error) {
 			return nil
 		}
 		return []string{fmt.Sprintf("pool %s: %s may need a surge of %d",
-			su.policy.Name, step.Names(namesOf(s.outdated())), s.surgeLacking())}
+			su.target.Name, step.Names(namesOf(s.outdated())), s.surgeLacking())}
 	})
 }
 
@@ -69,7 +69,7 @@ func (su Surge) Destroy(ctx context.Context) (warnings []step.Warning, err error
 		}
 		if refusal != nil {
 			for _, failure := range step.Failures(su.withHeld(ctx, refusal, ""), "") {
-				warnings = append(warnings, step.Warning{Summary: "Pool " + su.policy.Name + " keeps its surge", Detail: failure.Error()})
+				warnings = append(warnings, step.Warning{Summary: "Pool " + su.target.Name + " keeps its surge", Detail: failure.Error()})
 			}
 			return nil
 		}
@@ -102,7 +102,7 @@ func (s *survey) newcomers() []marked {
 		return nil
 	}
 	candidates := s.readySpares()
-	if s.pool.policy.standby() == nil {
+	if s.pool.target.Standby() == nil {
 		candidates = where(s.members, func(node marked) bool {
 			_, original := s.record.Roll.Members[node.Name]
 			// A node that was there when the roll last took its holds is pinned.
@@ -134,7 +134,7 @@ func (p *Pool) adoptNewcomers(ctx context.Context, s *survey) (_ *survey, err er
 		return s, nil
 	}
 	if err := p.editAll(ctx, unheld, func(node *marked) {
-		node.enrol(p.id)
+		node.enrol(p.target.PoolID)
 		node.pin()
 		// A spare's cordon becomes ours to lift.
 		node.Spec.Unschedulable, node.hold.Cordon = true, true
@@ -169,7 +169,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 	}
 	lacking := s.surgeLacking()
 	if s.record, err = r.edit(ctx, func(rec *record) {
-		rec.Roll.Scaler, rec.Roll.Awaited = r.policy.scalerKind(), max(rec.Roll.Awaited, lacking)
+		rec.Roll.Scaler, rec.Roll.Awaited = r.target.ScalerKind(), max(rec.Roll.Awaited, lacking)
 	}); err != nil {
 		return err
 	}
@@ -181,12 +181,12 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 	if err == nil {
 		err = r.awaitSurge(ctx)
 	}
-	return step.Conclude(err, "Pool "+r.policy.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
+	return step.Conclude(err, "Pool "+r.target.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
 }
 
 // awaitSurge cordons each node as it joins, so that it stays empty.
 func (r roller) awaitSurge(ctx context.Context) error {
-	return r.view.Until(ctx, r.policy.nodeTimeout(), func(ctx context.Context) (string, error) {
+	return r.view.Until(ctx, r.target.NodeWait(), func(ctx context.Context) (string, error) {
 		s, err := r.glance(r.view)
 		if err != nil {
 			return "", err
@@ -215,8 +215,8 @@ func (s *survey) requestedSize() int {
 }
 
 func (p *Pool) scaler(ctx context.Context) (scaler.Scaler, error) {
-	if ref := p.policy.deploymentRef(); ref != nil {
+	if ref := p.target.Deployment(); ref != nil {
 		return p.openDeployment(ctx, *ref)
 	}
-	return scaler.New(*p.policy.Scaler, p.policy.Name), nil
+	return scaler.New(*p.target.Scaler, p.target.Name), nil
 }

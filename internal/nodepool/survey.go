@@ -64,7 +64,7 @@ func (p *Pool) glance(view *kube.View) (*survey, error) {
 
 func (p *Pool) classify(r record, nodes []*corev1.Node) (*survey, error) {
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
-	selector, standby := labels.SelectorFromSet(p.policy.NodeSelector), p.policy.standby()
+	selector, standby := labels.SelectorFromSet(p.target.NodeSelector), p.target.Standby()
 	s := &survey{pool: p, record: r}
 	for _, node := range nodes {
 		_, inFlight := r.unitOf(node)
@@ -73,12 +73,12 @@ func (p *Pool) classify(r record, nodes []*corev1.Node) (*survey, error) {
 		m, err := readMarks(node)
 		switch {
 		case !belongs:
-			if err == nil && m.member.Pool == p.id {
+			if err == nil && m.member.Pool == p.target.PoolID {
 				s.strays = append(s.strays, m)
 			}
 		case err != nil:
 			return nil, err
-		case p.policy.excludes(node.Name):
+		case p.target.Excludes(node.Name):
 			s.excluded = append(s.excluded, m)
 		case isSurge:
 			s.surge = append(s.surge, m)
@@ -104,14 +104,14 @@ func (s *survey) size() int {
 	}
 	size := 0
 	for name := range s.record.Roll.Members {
-		if !s.pool.policy.excludes(name) {
+		if !s.pool.target.Excludes(name) {
 			size++
 		}
 	}
 	return size
 }
 
-func (s *survey) limits() (surge, unavailable int) { return s.pool.policy.limits(s.size()) }
+func (s *survey) limits() (surge, unavailable int) { return s.pool.target.Limits(s.size()) }
 
 // floor is the fewest nodes that may be available.
 func (s *survey) floor() int {
@@ -125,11 +125,11 @@ func (s *survey) inFlight(node marked) bool {
 }
 
 func (s *survey) unproven(node marked) bool {
-	return s.pool.foreign || len(s.pool.unproven(node)) > 0
+	return len(s.pool.unproven(node)) > 0
 }
 
 func (p *Pool) unproven(node marked) []nodeconfig.Change {
-	return p.config.After(node.member.Written).Unproven(node.Node, node.member.Proven)
+	return p.target.Config.After(node.member.Written).Unproven(node.Node, node.member.Proven)
 }
 
 // outdated returns the members that lack the proof of a change.
@@ -146,7 +146,7 @@ func (s *survey) undone() []string {
 		for _, change := range s.pool.unproven(node) {
 			faults = append(faults, change.Name+" is not proven")
 		}
-		if faults = append(faults, s.pool.config.Shortfalls(node.Node)...); len(faults) > 0 {
+		if faults = append(faults, s.pool.target.Config.Shortfalls(node.Node)...); len(faults) > 0 {
 			lines = append(lines, "node "+node.Name+": "+strings.Join(faults, "; "))
 		}
 	}

@@ -38,7 +38,7 @@ func (r roller) conflict(s *survey, nodes map[string]marked, node marked, inFlig
 		// Taking it costs the pool nothing.
 		return ""
 	}
-	key := r.policy.TopologyKey
+	key := r.target.TopologyKey
 	for _, busy := range inFlight {
 		switch other, ok := nodes[busy]; {
 		case !ok:

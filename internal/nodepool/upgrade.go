@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -24,14 +25,14 @@ func (r roller) upgrade(ctx context.Context, node *corev1.Node, from rollout.Pro
 	if err != nil {
 		return err
 	}
-	config := r.config.After(marks.member.Written)
+	config := r.target.Config.After(marks.member.Written)
 	goal := config.Digests()
 	v, err := r.begin(ctx, node, func(rec *record) {
 		state := rec.surgeStateOf(node)
 		rec.editUnit(node, func(u *unit) {
 			u.retarget(goal)
 			// A surge node has yet to join whatever the rejoin command joins.
-			u.Left = u.Left || state == surgeAdded && r.policy.Commands.Rejoin != nil
+			u.Left = u.Left || state == surgeAdded && r.target.Commands.Rejoin != nil
 		})
 		if state == surgeLeaving {
 			rec.setSurgeState(node, surgeAdded)
@@ -106,7 +107,7 @@ func (v *visit) needs(ctx context.Context, change nodeconfig.Change, proven []st
 	_, started := v.unit.Started[change.Digest()]
 	unproven := !slices.Contains(proven, change.Digest())
 	if change.Kind != "" && !v.machine.remote {
-		return false, needsTheNode(change)
+		return false, policy.NeedsTheNode(change)
 	}
 	if started || !change.Checkable() || v.unit.Abandoned && unproven {
 		return started || unproven, nil

@@ -42,7 +42,7 @@ func (p *Pool) Unverified(ctx context.Context) ([]string, error) {
 	current, err := p.store.load(ctx)
 	var pending []string
 	for source := range current.Unverified {
-		pending = append(pending, fmt.Sprintf("pool %s: not verified since the change to %s", p.policy.Name, source))
+		pending = append(pending, fmt.Sprintf("pool %s: not verified since the change to %s", p.target.Name, source))
 	}
 	return pending, err
 }
@@ -62,7 +62,7 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return s.record.Unverified[source] == token })
 		})
 	}
-	return p.withHeld(ctx, err, "Pool "+p.policy.Name+" cannot be verified")
+	return p.withHeld(ctx, err, "Pool "+p.target.Name+" cannot be verified")
 }
 
 // checkUpToDate is the precondition of whatever follows the drain. The purpose
@@ -76,7 +76,7 @@ func (p *Pool) checkUpToDate(s *survey, purpose string) error {
 		return nil
 	}
 	return &step.Failure{
-		Summary: "Pool " + p.policy.Name + " is not up to date",
+		Summary: "Pool " + p.target.Name + " is not up to date",
 		Cause:   errors.New(step.Lines(undone)),
 		Remedy:  "The drain must finish before " + purpose + ". Check that `after` leads back to an upgrade_nodepool_drain, and apply again.",
 	}

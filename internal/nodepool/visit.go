@@ -59,7 +59,7 @@ func (v *visit) vacate(ctx context.Context) error {
 }
 
 func (v *visit) leave(ctx context.Context) error {
-	commands := v.policy.Commands
+	commands := v.target.Commands
 	if !v.unit.Left && (commands.Leave != nil || commands.Rejoin != nil) {
 		if err := v.note(ctx, func(u *unit) { u.Left = true }); err != nil {
 			return err
@@ -79,7 +79,7 @@ func (v *visit) rejoin(ctx context.Context) error {
 	if !v.unit.Left {
 		return nil
 	}
-	if command := v.policy.Commands.Rejoin; command != nil {
+	if command := v.target.Commands.Rejoin; command != nil {
 		progress.Phase(ctx, "rejoining")
 		if err := v.run(ctx, "commands.rejoin", command.Command(v.machine.env)); err != nil {
 			return err
@@ -117,7 +117,7 @@ var errNodeGone = errors.New("the node has left the cluster")
 
 // awaitNode waits, for at most node_timeout, until the node waits for nothing.
 func (r roller) awaitNode(ctx context.Context, node *corev1.Node, waitingFor func(*corev1.Node) string) error {
-	return r.view.Until(ctx, r.policy.nodeTimeout(), func(context.Context) (string, error) {
+	return r.view.Until(ctx, r.target.NodeWait(), func(context.Context) (string, error) {
 		live, ok := r.seen(node)
 		if !ok {
 			return "", errNodeGone

@@ -16,8 +16,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/faults"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 const (
@@ -33,8 +32,8 @@ type poolSettings struct {
 	Namespace      string            `json:"namespace"`
 	Chart          string            `json:"chart"`
 	Selector       map[string]string `json:"selector"`
-	Scaler         scaler.Spec       `json:"scaler"`
-	Commands       nodepool.Commands `json:"commands"`
+	Scaler         policy.Scaler     `json:"scaler"`
+	Commands       policy.Commands   `json:"commands"`
 	Install        string            `json:"install"`
 	Check          string            `json:"check"`
 }
@@ -93,13 +92,13 @@ func (p *pool) describe(standby bool) {
 	p.poolSettings = poolSettings{
 		Host: p.proxy.URL, CA: p.proxy.CAPEM, CredentialFile: filepath.Join(p.t.TempDir(), "credential"),
 		Namespace: p.cluster.NewNamespace(p.t), Chart: chart, Selector: p.nodes.Selector,
-		Commands: nodepool.Commands{Leave: command("leave", "true"), Reboot: command("reboot", p.cluster.RebootCommand()), Rejoin: command("rejoin", "true")},
+		Commands: policy.Commands{Leave: command("leave", "true"), Reboot: command("reboot", p.cluster.RebootCommand()), Rejoin: command("rejoin", "true")},
 		Install:  command("install", "echo RELEASE >"+p.cluster.ShellPath(lab.FileNextKernel)).Run,
 		Check:    "grep -qx RELEASE " + p.cluster.ShellPath(lab.FileKernel),
-		Scaler:   scaler.Spec{Standby: &scaler.Standby{NodeSelector: p.nodes.SpareSelector}},
+		Scaler:   policy.Scaler{Standby: &policy.Standby{NodeSelector: p.nodes.SpareSelector}},
 	}
 	if !standby {
-		p.Scaler = scaler.Spec{Command: &scaler.Command{
+		p.Scaler = policy.Scaler{Command: &policy.ScalerCommands{
 			SetSize: *command("set_size", p.nodes.SetSizeCommand()), RemoveNode: *command("remove_node", p.nodes.RemoveNodeCommand()),
 		}}
 	}

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -30,6 +31,9 @@ const (
 	machines    = "machines"
 
 	marksFormat = 1
+
+	attribute     = "scaler.cluster_api"
+	nameAttribute = attribute + ".machine_deployment"
 )
 
 // ErrAbsent is in the failure of a call whose MachineDeployment does not exist.
@@ -37,14 +41,14 @@ var ErrAbsent = errors.New("the management cluster has no such object")
 
 // Deployment is a MachineDeployment in the hands of one pool. It is safe for concurrent use.
 type Deployment struct {
-	Ref
+	policy.MachineDeployment
 	pool    string
 	version string
 	client  dynamic.Interface
 }
 
 // Open picks the newest API version that both sides know. pool owns the marks that the Deployment makes.
-func Open(ctx context.Context, management *kube.Cluster, ref Ref, pool string) (*Deployment, error) {
+func Open(ctx context.Context, management *kube.Cluster, ref policy.MachineDeployment, pool string) (*Deployment, error) {
 	// Every reply in v1beta1 warns that it is deprecated.
 	config := rest.CopyConfig(management.Config)
 	config.WarningHandlerWithContext = rest.NoWarnings{}
@@ -57,7 +61,7 @@ func Open(ctx context.Context, management *kube.Cluster, ref Ref, pool string) (
 			return management.Discovery().RESTClient().Get().AbsPath("apis", group, version).Do(ctx).Error()
 		})
 		if err == nil {
-			return &Deployment{Ref: ref, pool: pool, version: version, client: client}, nil
+			return &Deployment{MachineDeployment: ref, pool: pool, version: version, client: client}, nil
 		}
 		if !apierrors.IsNotFound(err) {
 			return nil, fmt.Errorf("reach the management cluster: %w", err)

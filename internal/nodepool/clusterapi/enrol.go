@@ -116,7 +116,7 @@ func (d *Deployment) Enrol(ctx context.Context, e Enrolment, nodes []*corev1.Nod
 	if err != nil {
 		return err
 	}
-	if err := d.edit(ctx, deployments, d.MachineDeployment, func(live *unstructured.Unstructured) error {
+	if err := d.edit(ctx, deployments, d.Name, func(live *unstructured.Unstructured) error {
 		member, err := d.membership(live.GetAnnotations())
 		if err != nil {
 			return err
@@ -152,7 +152,7 @@ func (d *Deployment) Discharge(ctx context.Context, e Enrolment) error {
 	if err := errors.Join(d.Sweep(ctx), d.restoreLimits(ctx, s)); err != nil {
 		return err
 	}
-	return d.edit(ctx, deployments, d.MachineDeployment, func(live *unstructured.Unstructured) error {
+	return d.edit(ctx, deployments, d.Name, func(live *unstructured.Unstructured) error {
 		member, err := d.membership(live.GetAnnotations())
 		if err != nil || member.Pool != d.pool {
 			return err

@@ -23,7 +23,7 @@ type snapshot struct {
 }
 
 func (d *Deployment) snapshot(ctx context.Context) (s snapshot, err error) {
-	if s.rawDeployment, err = d.get(ctx, deployments, d.MachineDeployment); err != nil {
+	if s.rawDeployment, err = d.get(ctx, deployments, d.Name); err != nil {
 		return s, err
 	}
 	if s.deployment, err = decode[machineDeployment](s.rawDeployment); err != nil {
@@ -58,7 +58,7 @@ func (d *Deployment) listMachines(ctx context.Context, labels *metav1.LabelSelec
 			return nil, err
 		}
 		// Two MachineDeployments may have selectors that overlap.
-		if owner, ok := m.Labels[deploymentLabel]; !ok || owner == d.MachineDeployment {
+		if owner, ok := m.Labels[deploymentLabel]; !ok || owner == d.Name {
 			found = append(found, m)
 		}
 	}

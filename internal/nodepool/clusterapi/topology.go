@@ -68,7 +68,7 @@ func (s snapshot) settings() (*unstructured.Unstructured, error) {
 }
 
 func (d *Deployment) editSettings(ctx context.Context, s snapshot, change func(settings *unstructured.Unstructured) error) error {
-	resource, name := deployments, d.MachineDeployment
+	resource, name := deployments, d.Name
 	if s.managed() {
 		resource, name = clusters, s.cluster.Name
 	}
@@ -85,7 +85,7 @@ func (d *Deployment) editSettings(ctx context.Context, s snapshot, change func(s
 func (d *Deployment) Permissions(ctx context.Context) ([]kube.Permission, error) {
 	s, err := d.snapshot(ctx)
 	wanted := slices.Concat(
-		kube.Permissions(d.Namespace, deployments+"."+group, d.MachineDeployment, "update"),
+		kube.Permissions(d.Namespace, deployments+"."+group, d.Name, "update"),
 		kube.Permissions(d.Namespace, machines+"."+group, "", "get", "update"))
 	if s.managed() {
 		wanted = append(wanted, kube.Permissions(d.Namespace, clusters+"."+group, s.cluster.Name, "update")...)

@@ -21,6 +21,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -117,7 +118,7 @@ func (b *bed) evicted() []string {
 }
 
 // drainer cordons the nodes and opens the spare.
-func (b *bed) drainer(policy evict.Policy) *evict.Drainer {
+func (b *bed) drainer(eviction policy.Eviction) *evict.Drainer {
 	b.t.Helper()
 	for _, node := range b.nodes {
 		b.setCordon(node, true)
@@ -127,7 +128,7 @@ func (b *bed) drainer(policy evict.Policy) *evict.Drainer {
 	require.NoError(b.t, err)
 	b.view, err = cluster.Watch(b.t.Context())
 	require.NoError(b.t, err)
-	drainer, err := evict.New(b.t.Context(), cluster, b.view, policy, &evict.Queues{})
+	drainer, err := evict.New(b.t.Context(), cluster, b.view, eviction, &evict.Queues{})
 	require.NoError(b.t, err)
 	return drainer
 }
@@ -220,9 +221,9 @@ func (b *bed) startDrain(drainer *evict.Drainer, node string) *task {
 }
 
 // drain drains the first node.
-func (b *bed) drain(policy evict.Policy) error {
+func (b *bed) drain(eviction policy.Eviction) error {
 	b.t.Helper()
-	return b.startDrain(b.drainer(policy), b.node).result()
+	return b.startDrain(b.drainer(eviction), b.node).result()
 }
 
 // waitsFor returns once the task reports exactly this wait.

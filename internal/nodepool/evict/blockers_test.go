@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -26,7 +26,7 @@ func TestAssessNamesABudgetThatCanNeverAllowADisruption(t *testing.T) {
 			b.statefulSet("db", 2, nil)
 			b.budget("strict", spec, 2)
 
-			_, err := b.drainer(evict.Policy{}).Assess(b.nodes)
+			_, err := b.drainer(policy.Eviction{}).Assess(b.nodes)
 
 			b.assertCannotDrain(err,
 				"PodDisruptionBudget NS/strict can never allow a disruption ("+terms+", 2 replicas), which blocks NS/db-0, NS/db-1.\n"+
@@ -45,7 +45,7 @@ func TestAssessNamesABudgetThatPinsOnePodOfAWorkload(t *testing.T) {
 	spec.Selector.MatchLabels["role"] = "primary"
 	b.budget("primary", spec, 1)
 
-	_, err := b.drainer(evict.Policy{}).Assess(b.nodes)
+	_, err := b.drainer(policy.Eviction{}).Assess(b.nodes)
 
 	b.assertCannotDrain(err,
 		"PodDisruptionBudget NS/primary can never allow a disruption (minAvailable 1, 1 replica), which blocks NS/db-1.\n"+
@@ -60,7 +60,7 @@ func TestAssessPassesBudgetsThatAllowADisruptionOnceHealthy(t *testing.T) {
 	b.crash(b.deployment("ailing", 2)[0])
 	b.budget("ailing", minAvailable("ailing", "1"), 1)
 
-	warnings, err := b.drainer(evict.Policy{}).Assess(b.nodes)
+	warnings, err := b.drainer(policy.Eviction{}).Assess(b.nodes)
 
 	require.NoError(t, err)
 	require.Len(t, warnings, 1)
@@ -74,7 +74,7 @@ func TestAssessSaysEachCauseOnceWithAllItsNodes(t *testing.T) {
 	b.statefulSet("db", 4, nil, spreadEvenly, mounting(corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}))
 	b.barePod("debug")
 
-	_, err := b.drainer(evict.Policy{}).Assess(b.nodes)
+	_, err := b.drainer(policy.Eviction{}).Assess(b.nodes)
 
 	failures := step.Failures(err, "")
 	require.Len(t, failures, 2)
@@ -91,7 +91,7 @@ func TestAPodUnderTwoBudgetsIsRefusedAndBothAreNamed(t *testing.T) {
 	b.budget("first", maxUnavailable("db", "1"), 1)
 	b.budget("second", maxUnavailable("db", "1"), 1)
 
-	b.assertRefused(evict.Policy{},
+	b.assertRefused(policy.Eviction{},
 		"More than one PodDisruptionBudget (NS/first, NS/second) matches NS/db-0, and Kubernetes evicts no such pod.\n"+
 			"Narrow the selectors so that each pod has one budget, then apply again.")
 }
@@ -102,11 +102,11 @@ func TestEmptyDirDataNeedsConsent(t *testing.T) {
 	b.deployment("harmless", 1)
 	b.statefulSet("scratch", 1, nil, mounting(corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}))
 
-	b.assertRefused(evict.Policy{DeleteBarePods: true},
+	b.assertRefused(policy.Eviction{DeleteBarePods: true},
 		"Eviction would lose the emptyDir data of NS/scratch-0.\n"+
 			"Set eviction.delete_emptydir_data, or list the pods in eviction.skip_pods, then apply again.")
 
-	require.NoError(t, b.drain(evict.Policy{DeleteEmptyDirData: true}))
+	require.NoError(t, b.drain(policy.Eviction{DeleteEmptyDirData: true}))
 	assert.Empty(t, b.podsOn(b.node))
 }
 
@@ -115,18 +115,18 @@ func TestABarePodNeedsConsent(t *testing.T) {
 	b := newBed(t, 1)
 	b.barePod("debug")
 
-	b.assertRefused(evict.Policy{DeleteEmptyDirData: true},
+	b.assertRefused(policy.Eviction{DeleteEmptyDirData: true},
 		"No controller would replace NS/debug.\n"+
 			"Set eviction.delete_bare_pods, or list the pods in eviction.skip_pods, then apply again.")
 
-	require.NoError(t, b.drain(evict.Policy{DeleteBarePods: true}))
+	require.NoError(t, b.drain(policy.Eviction{DeleteBarePods: true}))
 	assert.Empty(t, b.podsOn(b.node))
 }
 
 // assertRefused expects the same words from Assess and Drain, and no eviction.
-func (b *bed) assertRefused(policy evict.Policy, detail string) {
+func (b *bed) assertRefused(eviction policy.Eviction, detail string) {
 	b.t.Helper()
-	drainer := b.drainer(policy)
+	drainer := b.drainer(eviction)
 	_, err := drainer.Assess(b.nodes)
 	b.assertCannotDrain(err, detail)
 	b.assertCannotDrain(b.startDrain(drainer, b.node).result(), detail)

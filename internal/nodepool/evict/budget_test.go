@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -22,7 +22,7 @@ func TestABudgetThatBlocksForEverMeetsTheDeadline(t *testing.T) {
 	b.statefulSet("db", 2, nil)
 	b.budget("db", minAvailable("db", "100%"), 2)
 
-	err := b.drain(evict.Policy{Timeout: soon})
+	err := b.drain(policy.Eviction{Timeout: soon})
 
 	b.assertCannotDrain(err,
 		"gave up after 3s waiting for PodDisruptionBudget NS/db, which allows 0 disruptions (minAvailable 100%, 2 of 2 healthy) and blocks NS/db-0, NS/db-1.\n"+
@@ -36,7 +36,7 @@ func TestADrainCarriesOnWhenItsBudgetIsLoosened(t *testing.T) {
 	b.statefulSet("db", 2, nil, lingering)
 	b.budget("db", minAvailable("db", "2"), 2)
 	fewestReady := b.observe()
-	draining := b.startDrain(b.drainer(evict.Policy{}), b.node)
+	draining := b.startDrain(b.drainer(policy.Eviction{}), b.node)
 	draining.waitsFor("PodDisruptionBudget NS/db, which allows 0 disruptions (minAvailable 2, 2 of 2 healthy) and blocks NS/db-0, NS/db-1")
 
 	_, err := b.lab.Client.PolicyV1().PodDisruptionBudgets(b.namespace).
@@ -69,7 +69,7 @@ func TestACrashLoopingPodFollowsTheBudgetsPolicy(t *testing.T) {
 		t.Parallel()
 		b := crashing(t, policyv1.IfHealthyBudget, "db-0", "db-1")
 
-		err := b.drain(evict.Policy{Timeout: soon})
+		err := b.drain(policy.Eviction{Timeout: soon})
 
 		b.assertCannotDrain(err,
 			"gave up after 3s waiting for PodDisruptionBudget NS/db, which allows 0 disruptions (minAvailable 1, 0 of 2 healthy) and blocks the unready NS/db-0, NS/db-1.\n"+
@@ -86,7 +86,7 @@ func TestACrashLoopingPodFollowsTheBudgetsPolicy(t *testing.T) {
 		b := crashing(t, policyv1.IfHealthyBudget, "db-1")
 		fewestReady := b.observe()
 
-		require.NoError(t, b.drain(evict.Policy{}))
+		require.NoError(t, b.drain(policy.Eviction{}))
 
 		assert.Equal(t, []string{"db-1", "db-0"}, b.evicted())
 		assert.Equal(t, 1, fewestReady())
@@ -96,7 +96,7 @@ func TestACrashLoopingPodFollowsTheBudgetsPolicy(t *testing.T) {
 		t.Parallel()
 		b := crashing(t, policyv1.AlwaysAllow, "db-0", "db-1")
 
-		require.NoError(t, b.drain(evict.Policy{}))
+		require.NoError(t, b.drain(policy.Eviction{}))
 
 		assert.Equal(t, []string{"db-0", "db-1"}, b.evicted())
 		assert.Empty(t, b.podsOn(b.node))
@@ -109,7 +109,7 @@ func TestADrainUsesAllTheRoomInABudget(t *testing.T) {
 	b.statefulSet("db", 3, nil, annotated(lab.TerminateAfter, "1h"))
 	b.budget("db", maxUnavailable("db", "2"), 3)
 
-	b.startDrain(b.drainer(evict.Policy{}), b.node).waitsFor("NS/db-0, NS/db-1 to terminate; " +
+	b.startDrain(b.drainer(policy.Eviction{}), b.node).waitsFor("NS/db-0, NS/db-1 to terminate; " +
 		"PodDisruptionBudget NS/db, which allows 0 disruptions (maxUnavailable 2, 1 of 3 healthy) and blocks NS/db-2")
 
 	assert.Equal(t, []string{"db-0", "db-1"}, b.evicted())
@@ -127,7 +127,7 @@ func TestTwoNodesShareOneQueueAndNeverExceedTheirBudget(t *testing.T) {
 			}
 			onFirst, onSecond := b.podsOn(b.nodes[0]), b.podsOn(b.nodes[1])
 			require.Len(t, onFirst, 3)
-			drainer, fewestReady := b.drainer(evict.Policy{}), b.observe()
+			drainer, fewestReady := b.drainer(policy.Eviction{}), b.observe()
 
 			first := b.startDrain(drainer, b.nodes[0])
 			b.eventually("the first eviction", func() bool { return len(b.evicted()) > 0 })
@@ -148,7 +148,7 @@ func TestAWorkloadWithNoBudgetLosesOnePodAtATime(t *testing.T) {
 	b.deployment("upf", 4)
 	fewestReady := b.observe()
 
-	require.NoError(t, b.drain(evict.Policy{}))
+	require.NoError(t, b.drain(policy.Eviction{}))
 
 	assert.Equal(t, 3, fewestReady())
 	assert.Empty(t, b.podsOn(b.node))
@@ -158,7 +158,7 @@ func TestAWorkloadWithNoBudgetWaitsForItsReplacement(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	b.statefulSet("db", 2, nil)
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 	b.setCordon(b.spare, true)
 
 	b.startDrain(drainer, b.node).waitsFor("StatefulSet NS/db, which has no budget and 1 of 2 pods Ready, before NS/db-1 goes")
@@ -179,7 +179,7 @@ func TestAnOperatorsWorkloadIsHeldToTheSizeThatItHad(t *testing.T) {
 	b.barePod("db-b", owned)
 	b.crash("db-a")
 
-	b.startDrain(b.drainer(evict.Policy{}), b.node).waitsFor("ConfigMap NS/db, which has no budget and 1 of 2 pods Ready, before NS/db-b goes")
+	b.startDrain(b.drainer(policy.Eviction{}), b.node).waitsFor("ConfigMap NS/db, which has no budget and 1 of 2 pods Ready, before NS/db-b goes")
 
 	assert.Equal(t, []string{"db-a"}, b.evicted())
 }
@@ -188,7 +188,7 @@ func TestASingleReplicaIsWarnedAboutAndThenEvicted(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	pods := b.deployment("alone", 1)
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 
 	warnings, err := drainer.Assess(b.nodes)
 

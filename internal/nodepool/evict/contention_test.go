@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 func TestANodeQueuesOnlyForTheBudgetsThatOthersUseUp(t *testing.T) {
@@ -16,7 +16,7 @@ func TestANodeQueuesOnlyForTheBudgetsThatOthersUseUp(t *testing.T) {
 		b.budget(app, maxUnavailable(app, allowed), 4)
 	}
 	b.deployment("unbudgeted", 2, spreadEvenly)
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 
 	assert.Zero(t, drainer.Queued(b.nodes[0], nil))
 	assert.Equal(t, 2, drainer.Queued(b.nodes[0], b.nodes[1:]), "tight and unbudgeted")

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -47,12 +48,13 @@ type drainingNode struct {
 }
 
 // New returns a Drainer that works from the given view, and shares the queues until ctx ends.
-func New(ctx context.Context, cluster *kube.Cluster, view *kube.View, policy Policy, queues *Queues) (*Drainer, error) {
-	compiled, err := policy.compile()
+func New(ctx context.Context, cluster *kube.Cluster, view *kube.View, eviction policy.Eviction, queues *Queues) (*Drainer, error) {
+	skipped, awaited, err := eviction.Matchers()
 	if err != nil {
 		return nil, err
 	}
 	queues.share(ctx)
+	compiled := rules{Eviction: eviction, skipped: skipped, awaited: awaited}
 	return &Drainer{cluster: cluster, view: view, rules: compiled, queues: queues, selectors: map[generation]labels.Selector{}}, nil
 }
 

@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -23,7 +23,7 @@ func TestTheEvictionAPIIsTheOnlyWrite(t *testing.T) {
 	b.statefulSet("db", 1, nil)
 	b.barePod("debug")
 
-	require.NoError(t, b.drain(evict.Policy{DeleteBarePods: true}))
+	require.NoError(t, b.drain(policy.Eviction{DeleteBarePods: true}))
 
 	assert.ElementsMatch(t, []request{
 		{http.MethodPost, b.expand("/api/v1/namespaces/NS/pods/db-0/eviction"), http.StatusCreated},
@@ -38,7 +38,7 @@ func TestAStatefulSetsReplacementOfTheSameNameDoesNotHoldTheDrain(t *testing.T) 
 	b.statefulSet("db", 2, nil)
 	fewestReady := b.observe()
 
-	require.NoError(t, b.drain(evict.Policy{}))
+	require.NoError(t, b.drain(policy.Eviction{}))
 
 	assert.Equal(t, []string{"db-0", "db-1"}, b.evicted())
 	b.awaitReady("db", 2)
@@ -55,7 +55,7 @@ func TestAStatefulSetsReplacementOfTheSameNameIsNotEvictedInstead(t *testing.T) 
 		sending <- struct{}{}
 		<-replaced
 	}
-	draining := b.startDrain(b.drainer(evict.Policy{}), b.node)
+	draining := b.startDrain(b.drainer(policy.Eviction{}), b.node)
 
 	<-sending
 	require.NoError(t, b.lab.Client.CoreV1().Pods(b.namespace).Delete(t.Context(), "db-0", metav1.DeleteOptions{}))
@@ -74,11 +74,11 @@ func TestATerminatingPodHoldsTheDrain(t *testing.T) {
 	b := newBed(t, 1)
 	b.statefulSet("db", 1, nil, annotated(lab.TerminateAfter, "1h"))
 
-	b.assertCannotDrain(b.drain(evict.Policy{Timeout: soon}),
+	b.assertCannotDrain(b.drain(policy.Eviction{Timeout: soon}),
 		"gave up after 3s waiting for NS/db-0 to terminate.\n"+
 			"Look at the pods' finalizers, and at the node's kubelet. Then apply again.")
 
-	resumed := b.startDrain(b.drainer(evict.Policy{}), b.node)
+	resumed := b.startDrain(b.drainer(policy.Eviction{}), b.node)
 	resumed.waitsFor("NS/db-0 to terminate")
 	b.annotate("db-0", lab.TerminateAfter, "0s")
 	require.NoError(t, resumed.result())
@@ -94,15 +94,15 @@ func TestAFinishedJobPodNeverBlocks(t *testing.T) {
 	b.eventually("the Job to finish", func() bool { return b.pod(pod).Status.Phase == corev1.PodSucceeded })
 	b.budget("backup", minAvailable("backup", "1"), 0)
 
-	b.assertNothingToDo(evict.Policy{}, pod)
+	b.assertNothingToDo(policy.Eviction{}, pod)
 }
 
 func TestAChosenPodIsGivenTimeToFinish(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	chosen, other := b.job("backup"), b.job("report")
-	draining := b.startDrain(b.drainer(evict.Policy{WaitForPods: []evict.PodWait{
-		{PodSelection: evict.PodSelection{Selector: "app=backup"}, Timeout: step.Duration(time.Hour)},
+	draining := b.startDrain(b.drainer(policy.Eviction{WaitForPods: []policy.PodWait{
+		{PodSelection: policy.PodSelection{Selector: "app=backup"}, Timeout: step.Duration(time.Hour)},
 	}}), b.node)
 	draining.waitsFor("NS/" + chosen + " to finish")
 
@@ -117,8 +117,8 @@ func TestTheWaitForAChosenPodIsBounded(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	chosen := b.job("backup")
-	draining := b.startDrain(b.drainer(evict.Policy{WaitForPods: []evict.PodWait{
-		{PodSelection: evict.PodSelection{Namespace: b.namespace}, Timeout: soon},
+	draining := b.startDrain(b.drainer(policy.Eviction{WaitForPods: []policy.PodWait{
+		{PodSelection: policy.PodSelection{Namespace: b.namespace}, Timeout: soon},
 	}}), b.node)
 
 	draining.waitsFor("NS/" + chosen + " to finish")
@@ -140,7 +140,7 @@ func TestDaemonSetAndMirrorPodsStay(t *testing.T) {
 	staying := b.podsOn(b.node)
 	require.Len(t, staying, 2)
 
-	b.assertNothingToDo(evict.Policy{}, staying...)
+	b.assertNothingToDo(policy.Eviction{}, staying...)
 }
 
 func TestSkippedPodsStay(t *testing.T) {
@@ -149,13 +149,13 @@ func TestSkippedPodsStay(t *testing.T) {
 	b.barePod("storage")
 	b.statefulSet("db", 1, nil)
 
-	require.NoError(t, b.drain(evict.Policy{SkipPods: []evict.PodSelection{
+	require.NoError(t, b.drain(policy.Eviction{SkipPods: []policy.PodSelection{
 		{Namespace: b.namespace, Selector: "app in (storage, cache)"},
 		{Namespace: "elsewhere", Selector: "app=db"},
 	}}))
 
 	assert.Equal(t, []string{"storage"}, b.podsOn(b.node))
-	b.assertCannotDrain(b.drain(evict.Policy{SkipPods: []evict.PodSelection{{Namespace: "elsewhere"}}}),
+	b.assertCannotDrain(b.drain(policy.Eviction{SkipPods: []policy.PodSelection{{Namespace: "elsewhere"}}}),
 		"No controller would replace NS/storage.\nSet eviction.delete_bare_pods, or list the pods in eviction.skip_pods, then apply again.")
 }
 
@@ -173,7 +173,7 @@ func TestGracePeriod(t *testing.T) {
 			b := newBed(t, 1)
 			b.statefulSet("db", 1, nil, annotated(lab.TerminateAfter, "1h"))
 
-			b.startDrain(b.drainer(evict.Policy{GracePeriod: step.Duration(test.grace)}), b.node).waitsFor("NS/db-0 to terminate")
+			b.startDrain(b.drainer(policy.Eviction{GracePeriod: step.Duration(test.grace)}), b.node).waitsFor("NS/db-0 to terminate")
 
 			assert.Equal(t, &test.want, b.pod("db-0").DeletionGracePeriodSeconds)
 		})
@@ -188,7 +188,7 @@ func TestCancellationSaysWhatWasAwaitedAndLeavesTheLine(t *testing.T) {
 	blocked := func(node string) string {
 		return "PodDisruptionBudget NS/upf, which allows 0 disruptions (maxUnavailable 0, 2 of 2 healthy) and blocks NS/" + b.podsOn(node)[0]
 	}
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 	first := b.startDrain(drainer, b.nodes[0])
 	first.waitsFor(blocked(b.nodes[0]))
 	second := b.startDrain(drainer, b.nodes[1])
@@ -206,9 +206,9 @@ func TestCancellationSaysWhatWasAwaitedAndLeavesTheLine(t *testing.T) {
 }
 
 // assertNothingToDo expects a clean assessment, and a drain that leaves these pods alone.
-func (b *bed) assertNothingToDo(policy evict.Policy, staying ...string) {
+func (b *bed) assertNothingToDo(eviction policy.Eviction, staying ...string) {
 	b.t.Helper()
-	drainer := b.drainer(policy)
+	drainer := b.drainer(eviction)
 	warnings, err := drainer.Assess(b.nodes)
 	require.NoError(b.t, err)
 	assert.Empty(b.t, warnings)

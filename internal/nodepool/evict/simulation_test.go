@@ -9,14 +9,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 // assertUndecided expects no blocker, and doubt about exactly this pod.
-func (b *bed) assertUndecided(policy evict.Policy, pod string) {
+func (b *bed) assertUndecided(eviction policy.Eviction, pod string) {
 	b.t.Helper()
-	simulation, err := b.drainer(policy).Simulate(placement.Roll{Order: b.nodes})
+	simulation, err := b.drainer(eviction).Simulate(placement.Roll{Order: b.nodes})
 	require.NoError(b.t, err)
 	var doubted []string
 	for _, warning := range simulation.Warnings {
@@ -37,7 +37,7 @@ func TestSimulationDoubtsABudgetThatAnOperatorKeeps(t *testing.T) {
 		metav1.PatchOptions{})
 	require.NoError(t, err)
 
-	b.assertUndecided(evict.Policy{}, "db-0")
+	b.assertUndecided(policy.Eviction{}, "db-0")
 }
 
 func TestSimulationDoubtsABudgetOverAJobThatIsAwaited(t *testing.T) {
@@ -46,7 +46,7 @@ func TestSimulationDoubtsABudgetOverAJobThatIsAwaited(t *testing.T) {
 	pod := b.job("backup")
 	b.budget("backup", minAvailable("backup", "1"), 1)
 
-	b.assertUndecided(evict.Policy{WaitForPods: []evict.PodWait{{PodSelection: evict.PodSelection{Selector: "app=backup"}, Timeout: soon}}}, pod)
+	b.assertUndecided(policy.Eviction{WaitForPods: []policy.PodWait{{PodSelection: policy.PodSelection{Selector: "app=backup"}, Timeout: soon}}}, pod)
 }
 
 func TestSimulationDoubtsADeploymentInMidRollout(t *testing.T) {
@@ -65,7 +65,7 @@ func TestSimulationDoubtsADeploymentInMidRollout(t *testing.T) {
 		return deployment.Status.Replicas == 2
 	})
 
-	b.assertUndecided(evict.Policy{}, pod)
+	b.assertUndecided(policy.Eviction{}, pod)
 }
 
 func TestSimulationNamesATemplateThatSetsNodeName(t *testing.T) {
@@ -73,7 +73,7 @@ func TestSimulationNamesATemplateThatSetsNodeName(t *testing.T) {
 	b := newBed(t, 1)
 	b.statefulSet("db", 1, nil, func(pod *corev1.PodTemplateSpec) { pod.Spec.NodeName = b.node })
 
-	_, err := b.drainer(evict.Policy{}).Simulate(placement.Roll{Order: b.nodes})
+	_, err := b.drainer(policy.Eviction{}).Simulate(placement.Roll{Order: b.nodes})
 
 	b.assertCannotDrain(err,
 		"The template of NS/db-0 sets nodeName, so each replacement would land on the cordoned node.\n"+

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 func TestAnAttachedVolumeHoldsTheDrain(t *testing.T) {
@@ -21,7 +21,7 @@ func TestAnAttachedVolumeHoldsTheDrain(t *testing.T) {
 	volume := b.volume("data-db-0", b.node, b.spare)
 	b.statefulSet("db", 1, []corev1.PersistentVolumeClaim{claim("data")})
 	b.attach(volume, b.node)
-	draining := b.startDrain(b.drainer(evict.Policy{}), b.node)
+	draining := b.startDrain(b.drainer(policy.Eviction{}), b.node)
 
 	draining.waitsFor("volume " + volume + " to detach")
 	assert.Empty(t, b.podsOn(b.node))
@@ -38,7 +38,7 @@ func TestVolumesOfStayingPodsAndOtherNodesDoNotHoldTheDrain(t *testing.T) {
 	b.attach(volume, b.node)
 	b.attach(b.volume("other", b.spare), b.spare)
 
-	b.assertNothingToDo(evict.Policy{SkipPods: []evict.PodSelection{{Selector: "app=db"}}}, "db-0")
+	b.assertNothingToDo(policy.Eviction{SkipPods: []policy.PodSelection{{Selector: "app=db"}}}, "db-0")
 }
 
 func TestBoundClaimsAreThoseThatNoOtherNodeCanReach(t *testing.T) {
@@ -57,7 +57,7 @@ func TestBoundClaimsAreThoseThatNoOtherNodeCanReach(t *testing.T) {
 		ephemeral, err := b.lab.Client.CoreV1().PersistentVolumeClaims(b.namespace).Get(t.Context(), "scratch-data", metav1.GetOptions{})
 		return err == nil && ephemeral.Status.Phase == corev1.ClaimBound
 	})
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 
 	assert.Equal(t, []string{b.expand("NS/data-db-0"), b.expand("NS/data-db-1")}, drainer.BoundClaims(b.liveNode(b.node)))
 	assert.Empty(t, drainer.BoundClaims(b.liveNode(b.spare)))
@@ -67,7 +67,7 @@ func TestAPodOnANodeBoundVolumeCountsAgainstItsBudgetUntilItIsBack(t *testing.T)
 	t.Parallel()
 	b := newBed(t, 2)
 	b.boundStatefulSet("db")
-	drainer, fewestReady := b.drainer(evict.Policy{}), b.observe()
+	drainer, fewestReady := b.drainer(policy.Eviction{}), b.observe()
 
 	require.NoError(t, b.startDrain(drainer, b.node).result())
 	second := b.startDrain(drainer, b.nodes[1])
@@ -93,7 +93,7 @@ func TestTwoNodesWithNodeBoundPodsDoNotWaitForEachOther(t *testing.T) {
 	b := newBed(t, 2)
 	b.boundStatefulSet("db")
 	b.boundStatefulSet("queue")
-	drainer := b.drainer(evict.Policy{})
+	drainer := b.drainer(policy.Eviction{})
 
 	drained := make(chan string, len(b.nodes))
 	for _, node := range b.nodes {

@@ -2,7 +2,6 @@ package scaler
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -10,20 +9,11 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
-// Command scales through the user's commands, which run beside Terraform.
-type Command struct {
-	SetSize    host.Spec `json:"set_size"`
-	RemoveNode host.Spec `json:"remove_node"`
-}
-
-func (c Command) validate() error {
-	return errors.Join(c.SetSize.Validate("scaler.command.set_size"), c.RemoveNode.Validate("scaler.command.remove_node"))
-}
-
 type commandScaler struct {
-	Command
+	policy.ScalerCommands
 	pool string
 }
 

@@ -3,13 +3,10 @@ package scaler
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
-	"terraform.local/terraform-provider-upgrade/internal/step"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 // Scaler changes the size of a pool. Each call is safe to repeat, and may
@@ -21,45 +18,11 @@ type Scaler interface {
 	Remove(ctx context.Context, node *corev1.Node, size int) error
 }
 
-// Spec is the scaler attribute. Exactly one field is set.
-type Spec struct {
-	Standby    *Standby         `json:"standby,omitempty"`
-	Command    *Command         `json:"command,omitempty"`
-	ClusterAPI *clusterapi.Spec `json:"cluster_api,omitempty"`
-}
-
-// Validate names attributes from `scaler` down.
-func (s Spec) Validate() error {
-	set := slices.DeleteFunc([]bool{s.Standby != nil, s.Command != nil, s.ClusterAPI != nil}, func(isSet bool) bool { return !isSet })
-	switch {
-	case len(set) != 1:
-		return step.Invalid("scaler", errors.New("set exactly one of standby, command and cluster_api"))
-	case s.Standby != nil:
-		return s.Standby.validate()
-	case s.ClusterAPI != nil:
-		return s.ClusterAPI.Validate()
-	default:
-		return s.Command.validate()
-	}
-}
-
-// Kind is the name of the field that is set.
-func (s Spec) Kind() string {
-	switch {
-	case s.Standby != nil:
-		return "standby"
-	case s.ClusterAPI != nil:
-		return "cluster_api"
-	default:
-		return "command"
-	}
-}
-
 // New returns the scaler of a valid Spec of standby or command. That of
 // cluster_api is a clusterapi.Deployment, which needs a connection.
-func New(spec Spec, pool string) Scaler {
+func New(spec policy.Scaler, pool string) Scaler {
 	if spec.Standby != nil {
-		return spec.Standby
+		return standby{}
 	}
-	return commandScaler{Command: *spec.Command, pool: pool}
+	return commandScaler{ScalerCommands: *spec.Command, pool: pool}
 }

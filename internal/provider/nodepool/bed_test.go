@@ -12,9 +12,8 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 const (
@@ -40,12 +39,12 @@ func newBedIn(t *testing.T, cluster *lab.Cluster, spares int) *bed {
 	t.Helper()
 	pool := cluster.NewPool(t, lab.PoolSpec{Size: poolSize, Spares: spares})
 	b := bedOn(t, cluster, pool)
-	b.Strategy.Scaler = &scaler.Spec{Command: &scaler.Command{
+	b.Strategy.Scaler = &policy.Scaler{Command: &policy.ScalerCommands{
 		SetSize:    host.Spec{Run: b.unless("set_size") + pool.SetSizeCommand()},
 		RemoveNode: host.Spec{Run: b.unless("remove_node") + pool.RemoveNodeCommand()},
 	}}
 	if spares > 0 {
-		b.Strategy.Scaler = &scaler.Spec{Standby: &scaler.Standby{NodeSelector: pool.SpareSelector}}
+		b.Strategy.Scaler = &policy.Scaler{Standby: &policy.Standby{NodeSelector: pool.SpareSelector}}
 	}
 	return b
 }
@@ -55,7 +54,7 @@ func bedOn(t *testing.T, cluster *lab.Cluster, pool *lab.Pool) *bed {
 	t.Helper()
 	b := &bed{chain: newChain(t, cluster, pool.Selector), pool: pool, faults: t.TempDir()}
 	b.Strategy.MaxSurge = "1"
-	b.Strategy.NodeAccess = &nodepool.Access{Local: &struct{}{}}
+	b.Strategy.NodeAccess = &policy.Access{Local: &struct{}{}}
 	b.Strategy.Commands.Reboot = &host.Spec{Run: cluster.RebootCommand()}
 	return b.version1()
 }

@@ -19,7 +19,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/acctest"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -33,11 +33,11 @@ const (
 
 // variables are those of testdata/chain.
 type variables struct {
-	Connection   connection      `json:"connection"`
-	Strategy     nodepool.Policy `json:"strategy"`
-	Release      release         `json:"release"`
-	Verification health.Spec     `json:"verification"`
-	Without      []string        `json:"without,omitempty"`
+	Connection   connection    `json:"connection"`
+	Strategy     policy.Policy `json:"strategy"`
+	Release      release       `json:"release"`
+	Verification health.Spec   `json:"verification"`
+	Without      []string      `json:"without,omitempty"`
 }
 
 type connection struct {
@@ -82,7 +82,7 @@ func newChain(t *testing.T, cluster *lab.Cluster, selector map[string]string) *c
 	endpoints := health.CheckSpec{KubernetesService: &health.KubernetesService{Namespace: namespace, Name: "upf", MinReady: replicas}}
 	return &chain{t: t, cluster: cluster, variables: variables{
 		Connection:   connection{Kubeconfig: cluster.Kubeconfig, ProgressFile: filepath.Join(t.TempDir(), "progress.jsonl")},
-		Strategy:     nodepool.Policy{Name: "workers", RecordNamespace: namespace, NodeSelector: selector},
+		Strategy:     policy.Policy{Name: "workers", RecordNamespace: namespace, NodeSelector: selector},
 		Release:      release{Namespace: namespace, Chart: chart, Tag: "1", Replicas: replicas, MaxUnavailable: 1},
 		Verification: quickHealth(endpoints),
 	}}

@@ -12,9 +12,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/reallab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 // TestRealKubelets is not parallel: five machines and their traffic need the processors.
@@ -29,7 +28,7 @@ func TestRealKubelets(t *testing.T) {
 
 	c := newChain(t, machines.Cluster, selector)
 	c.Strategy.MaxSurge = "1"
-	c.Strategy.Scaler = &scaler.Spec{Standby: &scaler.Standby{NodeSelector: spare}}
+	c.Strategy.Scaler = &policy.Scaler{Standby: &policy.Standby{NodeSelector: spare}}
 	c.Connection.SSH = &sshBlock{
 		User: machines.SSH.User, PrivateKey: machines.SSH.PrivateKeyPEM, HostKey: machines.SSH.HostKey, Hosts: map[string]map[string]string{},
 	}
@@ -69,7 +68,7 @@ func TestRealKubelets(t *testing.T) {
 		})
 	}
 	// The check passes only in a later boot than the change. The kubelet must expand neither $(HOME) nor $$.
-	needing := func(setting, tag string, access nodepool.Access) *chain {
+	needing := func(setting, tag string, access policy.Access) *chain {
 		c.Release.Tag, c.Strategy.NodeAccess = tag, &access
 		c.Strategy.Requirements = map[string]nodeconfig.Requirement{"upf": {Scripts: map[string]nodeconfig.Script{"setting": {
 			Run:    `{ echo '` + setting + ` $(HOME) $$' "$UPGRADE_NODE"; cat /proc/sys/kernel/random/boot_id; } >/etc/setting`,
@@ -86,14 +85,14 @@ func TestRealKubelets(t *testing.T) {
 		assert.Positive(t, report.Failed)
 	}
 
-	pod := func(image string) nodepool.Access {
-		return nodepool.Access{Pod: &nodepool.PodAccess{Namespace: "kube-system", Image: image}}
+	pod := func(image string) policy.Access {
+		return policy.Access{Pod: &policy.PodAccess{Namespace: "kube-system", Image: image}}
 	}
 	c.run(
 		c.apply(),
 		needing("pod", "2", pod("lab.invalid/missing:1")).fail("Cannot run a pod on node", "lab.invalid/missing:1"),
 		after(all(c.atRest(size+1), start), needing("pod", "2", pod(reallab.BusyboxImage)).apply(judge("pod", "2", 2))),
-		after(start, needing("ssh", "1", nodepool.Access{SSH: &nodepool.SSHAccess{}}).apply(judge("ssh", "1", 3))),
+		after(start, needing("ssh", "1", policy.Access{SSH: &policy.SSHAccess{}}).apply(judge("ssh", "1", 3))),
 		after(control, c.apply()),
 	)
 }

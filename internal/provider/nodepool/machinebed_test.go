@@ -17,8 +17,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/capilab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 // machineBed is a bed whose pool is a MachineDeployment.
@@ -38,7 +37,7 @@ func newMachineBed(t *testing.T, management *capilab.Management, topology bool) 
 		deployment: management.NewDeployment(t, cluster, pool, capilab.DeploymentSpec{Size: poolSize, Topology: topology}),
 	}
 	b.Connection.Management = management.Kubeconfig
-	b.Strategy.Scaler = &scaler.Spec{ClusterAPI: &clusterapi.Spec{Namespace: b.deployment.Namespace, MachineDeployment: capilab.DeploymentName}}
+	b.Strategy.Scaler = &policy.Scaler{ClusterAPI: &policy.ClusterAPI{Namespace: b.deployment.Namespace, MachineDeployment: capilab.DeploymentName}}
 	b.first = b.machines()
 	var err error
 	b.changes, err = b.deployment.Objects("machinedeployments").Watch(t.Context(), metav1.ListOptions{})

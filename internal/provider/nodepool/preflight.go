@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/lookup"
@@ -16,7 +17,7 @@ import (
 
 type preflightModel struct {
 	Nodepool string `json:"nodepool"`
-	nodepool.Group
+	policy.Group
 }
 
 // NewPreflight returns data.upgrade_nodepool_preflight.
@@ -71,7 +72,7 @@ func (m preflightModel) validate() error {
 	case m.Nodepool == "":
 		return m.Validate()
 	}
-	_, err := nodepool.Decode(m.Nodepool)
+	_, err := policy.Decode(m.Nodepool)
 	return err
 }
 
@@ -80,5 +81,5 @@ func (m preflightModel) open(set *clients.Set) (*nodepool.Pool, error) {
 		return set.Pool(m.Nodepool)
 	}
 	cluster, err := set.Cluster()
-	return m.Open(cluster), err
+	return nodepool.OpenGroup(m.Group, cluster), err
 }

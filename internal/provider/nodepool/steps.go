@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/stepresource"
@@ -51,13 +52,13 @@ func follower[S step.Step](name string, timeout time.Duration, description strin
 		Timeout:     timeout,
 		Inputs:      map[string]schema.Attribute{"nodepool": attrs.Nodepool(true, "It cannot be changed to that of another pool.")},
 		Identity: func(m followerModel) (map[string]string, error) {
-			policy, err := nodepool.Decode(m.Nodepool)
-			return map[string]string{"nodepool": policy.ID()}, err
+			declared, err := policy.Decode(m.Nodepool)
+			return map[string]string{"nodepool": declared.ID()}, err
 		},
 		Undoes: func(m followerModel) string {
 			var none S
-			if policy, err := nodepool.Decode(m.Nodepool); err == nil && step.CanDestroy(none) {
-				return "pool " + policy.ID()
+			if declared, err := policy.Decode(m.Nodepool); err == nil && step.CanDestroy(none) {
+				return "pool " + declared.ID()
 			}
 			return ""
 		},

@@ -10,13 +10,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/stepresource"
 )
 
 // NewStrategy returns upgrade_nodepool_strategy.
 func NewStrategy() resource.Resource {
-	return rememberSelector(stepresource.New(stepresource.Definition[nodepool.Policy, nodepool.Strategy]{
+	return rememberSelector(stepresource.New(stepresource.Definition[policy.Policy, nodepool.Strategy]{
 		Name: "nodepool_strategy",
 		Description: "Says which nodes form a pool, what each network function needs of them, and how they may be disrupted. " +
 			"It labels them `telco.vmware.com/dip-update-strategy=pre-scale-rolling`, and disrupts none. Its plan fails on what " +
@@ -24,23 +25,23 @@ func NewStrategy() resource.Resource {
 			"It warns of any node that it must leave cordoned. See the [guide to node pools](../guides/node-pools.md).",
 		Timeout: 10 * time.Minute,
 		Inputs:  strategyInputs(),
-		Validate: func(policy nodepool.Policy) error {
-			_, err := policy.Encode()
+		Validate: func(declared policy.Policy) error {
+			_, err := declared.Encode()
 			return err
 		},
-		Identity: func(policy nodepool.Policy) (map[string]string, error) {
-			namespace, name, _ := strings.Cut(policy.ID(), "/")
+		Identity: func(declared policy.Policy) (map[string]string, error) {
+			namespace, name, _ := strings.Cut(declared.ID(), "/")
 			return map[string]string{"record_namespace": namespace, "name": name}, nil
 		},
-		Undoes:             func(policy nodepool.Policy) string { return "pool " + policy.ID() },
+		Undoes:             func(declared policy.Policy) string { return "pool " + declared.ID() },
 		Build:              buildStrategy,
 		PreflightEveryPlan: true,
 		Derived: map[string]schema.Attribute{"nodepool": schema.StringAttribute{
 			Computed:            true,
 			MarkdownDescription: "The whole policy as one opaque string, for the `nodepool` of the pool's other steps.",
 		}},
-		Derive: func(policy nodepool.Policy) (stepresource.Values, error) {
-			encoded, err := policy.Encode()
+		Derive: func(declared policy.Policy) (stepresource.Values, error) {
+			encoded, err := declared.Encode()
 			return stepresource.Values{"nodepool": types.StringValue(encoded)}, err
 		},
 		Results: map[string]schema.Attribute{"batch_size": schema.Int64Attribute{
@@ -54,8 +55,8 @@ func NewStrategy() resource.Resource {
 	}))
 }
 
-func buildStrategy(ctx context.Context, set *clients.Set, policy nodepool.Policy) (nodepool.Strategy, error) {
-	encoded, err := policy.Encode()
+func buildStrategy(ctx context.Context, set *clients.Set, declared policy.Policy) (nodepool.Strategy, error) {
+	encoded, err := declared.Encode()
 	if err != nil {
 		return nodepool.Strategy{}, err
 	}

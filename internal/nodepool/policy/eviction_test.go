@@ -1,4 +1,4 @@
-package evict_test
+package policy_test
 
 import (
 	"testing"
@@ -6,14 +6,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 func TestValidateAcceptsANamespaceASelectorOrBoth(t *testing.T) {
 	t.Parallel()
-	require.NoError(t, evict.Policy{}.Validate())
-	require.NoError(t, evict.Policy{SkipPods: []evict.PodSelection{
+	require.NoError(t, policy.Eviction{}.Validate())
+	require.NoError(t, policy.Eviction{SkipPods: []policy.PodSelection{
 		{Namespace: " Rook-Ceph "},
 		{Selector: "app in (a, b),!canary"},
 		{Namespace: "core", Selector: "app=upf"},
@@ -22,19 +22,15 @@ func TestValidateAcceptsANamespaceASelectorOrBoth(t *testing.T) {
 
 func TestValidateNamesEveryAttributeAtFault(t *testing.T) {
 	t.Parallel()
-	policy := evict.Policy{
-		SkipPods:    []evict.PodSelection{{Namespace: "core"}, {Selector: " "}, {Namespace: "core/upf"}},
-		WaitForPods: []evict.PodWait{{PodSelection: evict.PodSelection{Selector: "app in upf"}, Timeout: soon}},
+	declared := policy.Eviction{
+		SkipPods:    []policy.PodSelection{{Namespace: "core"}, {Selector: " "}, {Namespace: "core/upf"}},
+		WaitForPods: []policy.PodWait{{PodSelection: policy.PodSelection{Selector: "app in upf"}, Timeout: 1}},
 	}
 
-	failures := step.Failures(policy.Validate(), "")
+	failures := step.Failures(declared.Validate(), "")
 
 	require.Len(t, failures, 3)
 	require.EqualError(t, failures[0], "Invalid eviction.skip_pods[1]: it would match every pod: set namespace, selector or both.")
 	require.EqualError(t, failures[1], `Invalid eviction.skip_pods[2].namespace: "core/upf" cannot be the name of a namespace.`)
 	assert.Equal(t, "eviction.wait_for_pods[0].selector", failures[2].Attribute)
-
-	drainer, err := evict.New(t.Context(), nil, nil, policy, &evict.Queues{})
-	assert.Nil(t, drainer)
-	assert.Equal(t, policy.Validate().Error(), err.Error())
 }

@@ -1,4 +1,4 @@
-package nodepool
+package policy
 
 import (
 	"errors"
@@ -94,7 +94,7 @@ func (p Policy) validateCommands(config nodeconfig.Config) error {
 	case p.NodeAccess == nil && (len(config.Changes) > 0 || p.Commands != Commands{}):
 		problems = append(problems, step.Invalid("node_access", errors.New("scripts and commands need it, to say where they run")))
 	case len(config.Kinds()) > 0 && p.NodeAccess.Local != nil:
-		problems = append(problems, needsTheNode(config.Changes[0]))
+		problems = append(problems, NeedsTheNode(config.Changes[0]))
 	case reboots && p.NodeAccess.Local != nil && p.Commands.Reboot == nil:
 		problems = append(problems, step.Invalid("commands.reboot",
 			errors.New("local access needs it: the default would reboot the machine that runs Terraform")))
@@ -102,7 +102,7 @@ func (p Policy) validateCommands(config nodeconfig.Config) error {
 	return errors.Join(problems...)
 }
 
-// needsTheNode keeps a built-in change from the machine that runs Terraform.
-func needsTheNode(change nodeconfig.Change) error {
+// NeedsTheNode keeps a built-in change from the machine that runs Terraform.
+func NeedsTheNode(change nodeconfig.Change) error {
 	return step.Invalid("node_access", fmt.Errorf("%s must run on the node, so it needs pod or ssh", change.Name))
 }

@@ -1,4 +1,4 @@
-package nodepool_test
+package policy_test
 
 import (
 	"encoding/json"
@@ -9,17 +9,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 // encode lays JSON fields over the least policy there is.
 func encode(t *testing.T, fields string) (string, error) {
 	t.Helper()
-	policy := nodepool.Policy{Name: "workers", NodeSelector: map[string]string{"pool": "workers"}}
-	require.NoError(t, json.Unmarshal([]byte("{"+fields+"}"), &policy))
-	return policy.Encode()
+	declared := policy.Policy{Name: "workers", NodeSelector: map[string]string{"pool": "workers"}}
+	require.NoError(t, json.Unmarshal([]byte("{"+fields+"}"), &declared))
+	return declared.Encode()
 }
 
 const (
@@ -88,7 +88,7 @@ func TestNodepoolStringIsDecodedStrictly(t *testing.T) {
 		`{"format":2}`:                  "it has format 2",
 		`{"format":1,"unheard_of":"x"}`: "unheard_of",
 	} {
-		_, err := nodepool.Decode(text)
+		_, err := policy.Decode(text)
 		assert.ErrorContains(t, err, cause)
 	}
 }
@@ -97,13 +97,13 @@ func TestNodepoolStringIsDecodedStrictly(t *testing.T) {
 func TestFormat1KeepsItsStringAndItsDigests(t *testing.T) {
 	stored, err := os.ReadFile("testdata/nodepool-1.json")
 	require.NoError(t, err)
-	policy, err := nodepool.Decode(string(stored))
+	declared, err := policy.Decode(string(stored))
 	require.NoError(t, err)
-	encoded, err := policy.Encode()
+	encoded, err := declared.Encode()
 	require.NoError(t, err)
 	assert.Equal(t, strings.TrimSpace(string(stored)), encoded)
 
-	config, err := nodeconfig.Merge(policy.Requirements)
+	config, err := nodeconfig.Merge(declared.Requirements)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"68b2fd0c59ebe9ec"}, config.Digests())
 }

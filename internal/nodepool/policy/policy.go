@@ -1,4 +1,5 @@
-package nodepool
+// Package policy holds all that a user declares of a node pool, and the `nodepool` string that carries it between steps.
+package policy
 
 import (
 	"cmp"
@@ -11,9 +12,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/window"
@@ -23,8 +22,7 @@ const (
 	policyFormat   = 1
 	maxPolicyBytes = 1 << 20
 
-	defaultNodeTimeout    = 20 * time.Minute
-	defaultHealthDeadline = 10 * time.Minute
+	defaultNodeTimeout = 20 * time.Minute
 )
 
 // Policy says which nodes, what they must be, and how they may be disrupted.
@@ -39,11 +37,11 @@ type Policy struct {
 	MaxUnavailable string          `json:"max_unavailable"`
 	TopologyKey    string          `json:"topology_key,omitempty"`
 	NodeTimeout    step.Duration   `json:"node_timeout,omitzero"`
-	Eviction       evict.Policy    `json:"eviction,omitzero"`
+	Eviction       Eviction        `json:"eviction,omitzero"`
 	Health         *health.Spec    `json:"health,omitempty"`
 	Windows        window.Schedule `json:"maintenance_windows,omitempty"`
 
-	Scaler       *scaler.Spec                      `json:"scaler,omitempty"`
+	Scaler       *Scaler                           `json:"scaler,omitempty"`
 	NodeAccess   *Access                           `json:"node_access,omitempty"`
 	Commands     Commands                          `json:"commands,omitzero"`
 	Requirements map[string]nodeconfig.Requirement `json:"infra_requirements,omitempty"`
@@ -130,32 +128,41 @@ func canonicalAmount(text string) string {
 	return text
 }
 
-// limits gives max_surge and max_unavailable of a valid policy as counts.
-func (p Policy) limits(size int) (surge, unavailable int) {
+// Limits gives max_surge and max_unavailable of a valid policy as counts.
+func (p Policy) Limits(size int) (surge, unavailable int) {
 	maxSurge, _ := rollout.ParseAmount(p.MaxSurge)
 	maxUnavailable, _ := rollout.ParseAmount(p.MaxUnavailable)
 	return maxSurge.RoundedUp(size), maxUnavailable.RoundedDown(size)
 }
 
-func (p Policy) excludes(node string) bool {
+func (p Policy) Excludes(node string) bool {
 	_, excluded := p.Exclude[node]
 	return excluded
 }
 
-func (p Policy) nodeTimeout() time.Duration { return p.NodeTimeout.Or(defaultNodeTimeout) }
+// NodeWait is node_timeout, or its default.
+func (p Policy) NodeWait() time.Duration { return p.NodeTimeout.Or(defaultNodeTimeout) }
 
-// scalerKind is empty without a scaler.
-func (p Policy) scalerKind() string {
+// ScalerKind is empty without a scaler.
+func (p Policy) ScalerKind() string {
 	if p.Scaler == nil {
 		return ""
 	}
 	return p.Scaler.Kind()
 }
 
-// standby is nil unless the pool surges onto spares.
-func (p Policy) standby() *scaler.Standby {
+// Standby is nil unless the pool surges onto spares.
+func (p Policy) Standby() *Standby {
 	if p.Scaler == nil {
 		return nil
 	}
 	return p.Scaler.Standby
+}
+
+// Deployment is nil unless the pool is a MachineDeployment.
+func (p Policy) Deployment() *MachineDeployment {
+	if p.Scaler == nil || p.Scaler.ClusterAPI == nil {
+		return nil
+	}
+	return new(p.Scaler.ClusterAPI.ref())
 }
