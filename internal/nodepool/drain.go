@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -22,7 +23,7 @@ type Drain struct{ *Pool }
 func (d Drain) Observe(ctx context.Context) (step.Status, error) {
 	return d.observe(ctx, func(s *survey) []string {
 		pending := s.undone()
-		for _, node := range where(s.surgeIn(surgeAdded, surgeServing), s.inFlight) {
+		for _, node := range s.surgeIn(record.SurgeAdded, record.SurgeServing).Where(s.inFlight) {
 			pending = append(pending, "surge node "+node.Name+": its change was interrupted")
 		}
 		if len(pending) == 0 && s.rollIsSpent() {
@@ -34,13 +35,13 @@ func (d Drain) Observe(ctx context.Context) (step.Status, error) {
 
 // rollIsSpent reports holds that no scale-in will come to release.
 func (s *survey) rollIsSpent() bool {
-	return !s.record.holdsSurge() && (s.record.Roll != nil || len(s.leftovers()) > 0)
+	return !s.record.HoldsSurge() && (s.record.Roll != nil || len(s.leftovers()) > 0)
 }
 
 // Run implements step.Step.
 func (d Drain) Run(ctx context.Context) error {
 	return d.exclusively(ctx, "cannot be rolled", func(ctx context.Context, s *survey) (err error) {
-		if err := d.checkTarget(s.record); err != nil {
+		if err := d.store.CheckTarget(s.record); err != nil {
 			return err
 		}
 		// A node may join during a pass, so passes go on until one finds no work.
@@ -48,7 +49,7 @@ func (d Drain) Run(ctx context.Context) error {
 			if s, err = d.adoptNewcomers(ctx, s); err != nil {
 				return err
 			}
-			var transient []marked
+			var transient record.Nodes
 			if s, transient, err = d.inspect(ctx, s); err != nil {
 				return err
 			}
@@ -80,27 +81,27 @@ func (d Drain) Run(ctx context.Context) error {
 
 // work returns the nodes to take in hand, in order. Surge nodes go first, and
 // only for as long as a member needs them.
-func (s *survey) work() []marked {
+func (s *survey) work() record.Nodes {
 	members := s.memberWork()
 	if len(s.outdated()) == 0 {
-		return append(where(s.surgeIn(surgeAdded, surgeServing), s.inFlight), members...)
+		return append(s.surgeIn(record.SurgeAdded, record.SurgeServing).Where(s.inFlight), members...)
 	}
 	return slices.Concat(
-		s.surgeIn(surgeAdded, surgeLeaving),
-		where(s.surgeIn(surgeServing), func(node marked) bool { return s.unproven(node) || s.inFlight(node) }),
+		s.surgeIn(record.SurgeAdded, record.SurgeLeaving),
+		s.surgeIn(record.SurgeServing).Where(func(node record.Node) bool { return s.unproven(node) || s.inFlight(node) }),
 		members,
 	)
 }
 
-func (s *survey) memberWork() []marked {
-	members := where(s.members, func(node marked) bool { return s.unproven(node) || s.inFlight(node) })
+func (s *survey) memberWork() record.Nodes {
+	members := s.members.Where(func(node record.Node) bool { return s.unproven(node) || s.inFlight(node) })
 	key := s.pool.target.TopologyKey
-	slices.SortStableFunc(members, func(a, b marked) int { return cmp.Compare(a.Labels[key], b.Labels[key]) })
+	slices.SortStableFunc(members, func(a, b record.Node) int { return cmp.Compare(a.Labels[key], b.Labels[key]) })
 	return members
 }
 
 // pass takes each node in hand once, but for those that only lack boot files.
-func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
+func (d Drain) pass(ctx context.Context, s *survey, transient record.Nodes) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	r, err := d.newRoller(ctx)
@@ -111,7 +112,7 @@ func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
 	if err != nil {
 		return err
 	}
-	later := byName(transient)
+	later := transient.ByName()
 	schedule.Units = slices.DeleteFunc(schedule.Units, func(unit rollout.Unit) bool { return later[unit.Name].Node != nil })
 	if err := schedule.CheckStart(ctx); err != nil {
 		return err
@@ -119,7 +120,7 @@ func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
 	if lacking := s.surgeLacking(); lacking > 0 {
 		return &step.Failure{
 			Summary: "Pool " + d.target.Name + " has not surged",
-			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(namesOf(s.outdated()))),
+			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(s.outdated().Names())),
 			Remedy:  "Put the receipt of an upgrade_nodepool_surge in this step's `after`, and apply again.",
 		}
 	}
@@ -130,7 +131,7 @@ func (d Drain) pass(ctx context.Context, s *survey, transient []marked) error {
 		return err
 	}
 
-	nodes := byName(s.work())
+	nodes := s.work().ByName()
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		if err := d.holdMachine(ctx, nodes[unit.Name].Node); err != nil {
 			return err
@@ -146,12 +147,12 @@ func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
 	if err := d.liftMachine(ctx, node); err != nil {
 		return err
 	}
-	_, err := d.edit(ctx, func(r *record) {
+	_, err := d.store.Edit(ctx, func(r *record.Record) {
 		delete(r.Units, node.Name)
-		if r.surgeStateOf(node) != "" {
-			r.setSurgeState(node, surgeServing)
+		if r.SurgeStateOf(node) != "" {
+			r.SetSurgeState(node, record.SurgeServing)
 		}
-		r.markUnverified(nodeChanges)
+		r.MarkUnverified(record.NodeChanges)
 	})
 	return nodeFailure(node.Name, "cannot be recorded as done", err, resumeRemedy)
 }
@@ -159,7 +160,7 @@ func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
 // awaitResources waits for members that have every change and still offer too
 // little. Draining them would not help.
 func (d Drain) awaitResources(ctx context.Context, s *survey) error {
-	short := where(s.members, func(node marked) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
+	short := s.members.Where(func(node record.Node) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
 	if len(short) == 0 {
 		return nil
 	}
@@ -167,7 +168,7 @@ func (d Drain) awaitResources(ctx context.Context, s *survey) error {
 	if err != nil {
 		return err
 	}
-	return parallel.Each(short, func(node marked) error {
+	return parallel.Each(short, func(node record.Node) error {
 		ctx := progress.WithUnit(ctx, node.Name)
 		progress.Phase(ctx, "proving")
 		return nodeFailure(node.Name, "lacks resources", r.awaitAllocatable(ctx, node.Node),

@@ -3,11 +3,12 @@ package nodepool
 import (
 	"slices"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 // progress is what the drain step has left to do on a node that it must take in hand.
-func (s *survey) progress(node marked) rollout.Progress {
+func (s *survey) progress(node record.Node) rollout.Progress {
 	switch {
 	case !s.inFlight(node):
 		return rollout.Behind
@@ -24,7 +25,7 @@ func (s *survey) updates(hasPods func(node string) bool) []rollout.Unit {
 
 // removals describes the pool to the scheduler of scale-in.
 func (s *survey) removals(hasPods func(node string) bool) []rollout.Unit {
-	return s.units(s.surge, func(node marked) rollout.Progress {
+	return s.units(s.surge, func(node record.Node) rollout.Progress {
 		if s.inFlight(node) {
 			return rollout.Begun
 		}
@@ -33,17 +34,17 @@ func (s *survey) removals(hasPods func(node string) bool) []rollout.Unit {
 }
 
 // units gives the nodes to work on, and then the others that count towards the floor.
-func (s *survey) units(work []marked, progress func(marked) rollout.Progress, hasPods func(node string) bool) []rollout.Unit {
+func (s *survey) units(work record.Nodes, progress func(record.Node) rollout.Progress, hasPods func(node string) bool) []rollout.Unit {
 	var units []rollout.Unit
 	for _, node := range work {
 		units = append(units, rollout.Unit{
-			Name: node.Name, Progress: progress(node), Available: available(node), CarriesLoad: !s.isIdle(node) || hasPods(node.Name),
+			Name: node.Name, Progress: progress(node), Available: node.Available(), CarriesLoad: !s.isIdle(node) || hasPods(node.Name),
 		})
 	}
-	working := byName(work)
+	working := work.ByName()
 	for _, node := range slices.Concat(s.members, s.surge) {
 		if working[node.Name].Node == nil {
-			units = append(units, rollout.Unit{Name: node.Name, Progress: rollout.Done, Available: available(node), CarriesLoad: true})
+			units = append(units, rollout.Unit{Name: node.Name, Progress: rollout.Done, Available: node.Available(), CarriesLoad: true})
 		}
 	}
 	return units
@@ -51,8 +52,8 @@ func (s *survey) units(work []marked, progress func(marked) rollout.Progress, ha
 
 // isIdle reports whether only its pods could make a node carry load. A member that we
 // have not changed yet always does: its DaemonSets and skipped pods are as they were.
-func (s *survey) isIdle(node marked) bool {
-	u, _ := s.record.unitOf(node.Node)
-	state := s.record.surgeStateOf(node.Node)
-	return !available(node) && (u.Touched || state != "" && state != surgeServing)
+func (s *survey) isIdle(node record.Node) bool {
+	u, _ := s.record.UnitOf(node.Node)
+	state := s.record.SurgeStateOf(node.Node)
+	return !node.Available() && (u.Touched || state != "" && state != record.SurgeServing)
 }

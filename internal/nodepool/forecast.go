@@ -43,7 +43,7 @@ func (p *Pool) Forecast(ctx context.Context) (Forecast, error) {
 	// A data source has no state to say whose the pool is, so it leaves that to the strategy.
 	var recorded map[string]string
 	if !p.foreign {
-		current, _ := p.store.load(ctx) // The preflight reads it again, and reports the error.
+		current, _ := p.store.Load(ctx) // The preflight reads it again, and reports the error.
 		recorded = current.Selector
 	}
 	preview, warnings, err := p.preflight(ctx, recorded)

@@ -12,6 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -30,17 +31,17 @@ const (
 
 // inspect marks the outdated members that turn out to comply, so that they are never
 // disrupted, and returns a new survey. The transient ones comply only until their next boot.
-func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient []marked, _ error) {
-	candidates := where(s.work(), func(node marked) bool {
+func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient record.Nodes, _ error) {
+	candidates := s.work().Where(func(node record.Node) bool {
 		checkable := !slices.ContainsFunc(p.unproven(node), func(change nodeconfig.Change) bool { return !change.Checkable() })
-		isNew := s.progress(node) == rollout.Behind && s.record.surgeStateOf(node.Node) == ""
+		isNew := s.progress(node) == rollout.Behind && s.record.SurgeStateOf(node.Node) == ""
 		return kube.NodeReady(node.Node) && (isNew && checkable || s.progress(node) == rollout.OnTrial)
 	})
 	if len(candidates) == 0 {
 		return s, nil, nil
 	}
 	var found sync.Map
-	err := parallel.Each(candidates, func(node marked) (err error) {
+	err := parallel.Each(candidates, func(node record.Node) (err error) {
 		ctx := progress.WithUnit(ctx, node.Name)
 		if s.inFlight(node) {
 			err = p.recheck(ctx, node)
@@ -54,11 +55,11 @@ func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient []m
 		return nil, nil, err
 	}
 	s, err = p.resurvey(ctx)
-	return s, where(candidates, func(node marked) bool { _, ok := found.Load(node.Name); return ok }), err
+	return s, candidates.Where(func(node record.Node) bool { _, ok := found.Load(node.Name); return ok }), err
 }
 
 // inspectNode changes nothing on the node. It gives ErrTransient for one that lacks only boot files.
-func (p *Pool) inspectNode(ctx context.Context, node marked) error {
+func (p *Pool) inspectNode(ctx context.Context, node record.Node) error {
 	progress.Phase(ctx, "inspecting")
 	m, err := p.machineOf(node.Node)
 	if err != nil {
@@ -84,12 +85,12 @@ func (p *Pool) inspectNode(ctx context.Context, node marked) error {
 		return err
 	}
 	progress.Rest(ctx, "complies")
-	_, err = p.editMarks(ctx, node.Node, p.markProven)
+	_, err = p.store.EditNode(ctx, node.Node, func(node *record.Node) { node.MarkProven(p.target) })
 	return err
 }
 
 // recheck ends the trial of a node that has lost a change, so that it passes the gate before the change is made again.
-func (p *Pool) recheck(ctx context.Context, node marked) error {
+func (p *Pool) recheck(ctx context.Context, node record.Node) error {
 	m, err := p.machineOf(node.Node)
 	if err != nil {
 		return err
@@ -110,34 +111,28 @@ func (p *Pool) recheck(ctx context.Context, node marked) error {
 	if len(lost) == 0 {
 		return nil
 	}
-	if _, err := p.edit(ctx, func(r *record) { r.editUnit(node.Node, (*unit).startOver) }); err != nil {
+	if _, err := p.store.Edit(ctx, func(r *record.Record) { r.EditUnit(node.Node, (*record.Unit).StartOver) }); err != nil {
 		return err
 	}
-	_, err = p.editMarks(ctx, node.Node, func(node *marked) {
-		node.member.Proven = slices.DeleteFunc(node.member.Proven, func(digest string) bool { return slices.Contains(lost, digest) })
+	_, err = p.store.EditNode(ctx, node.Node, func(node *record.Node) {
+		node.Member.Proven = slices.DeleteFunc(node.Member.Proven, func(digest string) bool { return slices.Contains(lost, digest) })
 	})
 	return err
 }
 
 // noteWritten comes before anything that may write a built-in change's files, so that a revert finds them.
-func (p *Pool) noteWritten(ctx context.Context, node marked, change nodeconfig.Change) error {
+func (p *Pool) noteWritten(ctx context.Context, node record.Node, change nodeconfig.Change) error {
 	if change.Kind == "" {
 		return nil
 	}
-	_, err := p.editMarks(ctx, node.Node, func(node *marked) {
-		node.enrol(p.target.PoolID)
-		node.member.Proven = slices.DeleteFunc(node.member.Proven, change.Supersedes)
-		if !slices.Contains(node.member.Written, change.Kind) {
-			node.member.Written = append(node.member.Written, change.Kind)
+	_, err := p.store.EditNode(ctx, node.Node, func(node *record.Node) {
+		node.Enrol(p.target.PoolID)
+		node.Member.Proven = slices.DeleteFunc(node.Member.Proven, change.Supersedes)
+		if !slices.Contains(node.Member.Written, change.Kind) {
+			node.Member.Written = append(node.Member.Written, change.Kind)
 		}
 	})
 	return err
-}
-
-func (p *Pool) markProven(node *marked) {
-	node.enrol(p.target.PoolID)
-	node.member.Proven, node.member.Written = p.target.Config.Digests(), p.target.Config.Kinds()
-	node.setOutdated(false)
 }
 
 // check asks again while the machine gives no answer that it might give later.

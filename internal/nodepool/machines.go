@@ -11,11 +11,12 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 func (p *Pool) enrolment() clusterapi.Enrolment {
-	e := clusterapi.Enrolment{LabelKey: strategyLabel, LabelValue: strategyValue}
+	e := clusterapi.Enrolment{LabelKey: record.StrategyLabel, LabelValue: record.StrategyValue}
 	if p.target.Deployment() != nil && p.target.Scaler.ClusterAPI.WriteStrategy {
 		e.Limits = &clusterapi.Limits{MaxSurge: intstr.Parse(p.target.MaxSurge), MaxUnavailable: intstr.Parse(p.target.MaxUnavailable)}
 	}
@@ -74,7 +75,7 @@ func (p *Pool) checkDeployment(ctx context.Context, s *survey) error {
 		return nil
 	}
 	surge, _ := s.limits()
-	roll := clusterapi.Roll{Nodes: s.machineNodes(), Surges: surge > 0, Surged: s.record.holdsSurge()}
+	roll := clusterapi.Roll{Nodes: s.machineNodes(), Surges: surge > 0, Surged: s.record.HoldsSurge()}
 	if roll.Surged {
 		// Cluster API learns of a new node a little after it has joined.
 		roll.Nodes = slices.DeleteFunc(roll.Nodes, func(node *corev1.Node) bool { return s.record.Roll.Members[node.Name] != node.UID })
@@ -95,19 +96,19 @@ func (s *survey) replacedSurge() []string {
 	if s.record.Roll == nil || s.pool.target.Deployment() == nil || s.mayLag {
 		return nil
 	}
-	present := byName(s.all())
+	present := s.all().ByName()
 	return slices.DeleteFunc(slices.Collect(maps.Keys(s.record.Roll.Surge)), func(name string) bool {
 		node := s.record.Roll.Surge[name]
-		return node.State == surgeRemoving || present[name].Node != nil && present[name].UID == node.UID
+		return node.State == record.SurgeRemoving || present[name].Node != nil && present[name].UID == node.UID
 	})
 }
 
 // awaitReplacements has the replacement of a surge node taken for one, and not for a member that stays.
 func (p *Pool) awaitReplacements(ctx context.Context, s *survey) (err error) {
 	if replaced := s.replacedSurge(); len(replaced) > 0 {
-		s.record, err = p.edit(ctx, func(r *record) {
+		s.record, err = p.store.Edit(ctx, func(r *record.Record) {
 			before := len(r.Roll.Surge)
-			maps.DeleteFunc(r.Roll.Surge, func(name string, _ surgeNode) bool { return slices.Contains(replaced, name) })
+			maps.DeleteFunc(r.Roll.Surge, func(name string, _ record.SurgeNode) bool { return slices.Contains(replaced, name) })
 			r.Roll.Awaited += before - len(r.Roll.Surge)
 		})
 	}
@@ -116,8 +117,8 @@ func (p *Pool) awaitReplacements(ctx context.Context, s *survey) (err error) {
 
 // holdMachine keeps a node's reboot from passing for a fault. A rollout that began during the roll stops it here.
 func (p *Pool) holdMachine(ctx context.Context, node *corev1.Node) error {
-	current := p.store.latest()
-	_, inFlight := current.unitOf(node)
+	current := p.store.Latest()
+	_, inFlight := current.UnitOf(node)
 	err := p.withDeployment(ctx, func(d *clusterapi.Deployment) error {
 		if !inFlight {
 			if err := d.Check(ctx, clusterapi.Roll{}); err != nil {

@@ -9,6 +9,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -50,32 +51,32 @@ type outlook struct {
 func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
 	// Those in flight go first.
 	work := s.memberWork()
-	work = slices.Concat(where(work, s.inFlight), where(work, func(node marked) bool { return !s.inFlight(node) }))
-	outdated := where(work, s.unproven)
+	work = slices.Concat(work.Where(s.inFlight), work.Where(func(node record.Node) bool { return !s.inFlight(node) }))
+	outdated := work.Where(s.unproven)
 	surge, unavailable := s.limits()
 	roll := placement.Roll{
-		Order:     namesOf(outdated),
-		Returning: namesOf(where(work, func(node marked) bool { return s.inFlight(node) && node.hold.Cordon })),
-		Surge:     namesOf(s.surgeIn(surgeAdded, surgeServing, surgeLeaving)),
+		Order:     outdated.Names(),
+		Returning: work.Where(func(node record.Node) bool { return s.inFlight(node) && node.Hold.Cordon }).Names(),
+		Surge:     s.surgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(),
 		NewNodes:  s.surgeLacking(),
 		Gains:     s.pool.target.Config.Allocatable(),
 	}
 	if s.pool.target.Standby() != nil {
 		spares := s.readySpares()
-		roll.Surge, roll.NewNodes = append(roll.Surge, namesOf(spares[:min(len(spares), roll.NewNodes)])...), 0
+		roll.Surge, roll.NewNodes = append(roll.Surge, spares[:min(len(spares), roll.NewNodes)].Names()...), 0
 	}
 	o.Simulation, err = drainer.Simulate(roll)
 	o.Preview = Preview{Nodes: roll.Order, BatchSize: surge + unavailable, Evictions: o.Simulation.Evictions}
 	if len(outdated) > 0 {
 		o.Surge = surge
 	}
-	if o.Reboots = len(where(outdated, s.mayReboot)); o.Reboots > 0 {
-		o.Reboots += s.surgeLacking() + len(where(s.surge, s.mayReboot))
+	if o.Reboots = len(outdated.Where(s.mayReboot)); o.Reboots > 0 {
+		o.Reboots += s.surgeLacking() + len(s.surge.Where(s.mayReboot))
 	}
 	return o, errors.Join(s.checkReachable(), s.checkRoom(), s.checkSpares(), s.checkTopology(), s.checkAccess(), err)
 }
 
-func (s *survey) mayReboot(node marked) bool {
+func (s *survey) mayReboot(node record.Node) bool {
 	return slices.ContainsFunc(s.pool.unproven(node), nodeconfig.Change.MayReboot)
 }
 

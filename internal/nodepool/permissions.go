@@ -18,10 +18,10 @@ func (p *Pool) checkPermissions(ctx context.Context, namespaces []string) error 
 	const evictions, leases = "pods/eviction", "leases.coordination.k8s.io"
 	wanted := slices.Concat(
 		kube.Permissions("", "nodes", "", "get", "patch"),
-		kube.Permissions(p.store.namespace, "configmaps", "", "create"),
-		kube.Permissions(p.store.namespace, "configmaps", p.store.name, "update"),
-		kube.Permissions(p.store.namespace, leases, "", "create"),
-		kube.Permissions(p.store.namespace, leases, p.store.name, "get", "update", "delete"),
+		kube.Permissions(p.store.Namespace, "configmaps", "", "create"),
+		kube.Permissions(p.store.Namespace, "configmaps", p.store.Name, "update"),
+		kube.Permissions(p.store.Namespace, leases, "", "create"),
+		kube.Permissions(p.store.Namespace, leases, p.store.Name, "get", "update", "delete"),
 	)
 	if namespace := p.target.NodeAccess.PodNamespace(); namespace != "" {
 		wanted = append(wanted, kube.Permissions(namespace, "pods", "", "create", "get", "delete")...)

@@ -5,13 +5,14 @@ import (
 	"errors"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 // persist writes the boot files of nodes that already run what is required, and returns a new survey.
 // That takes no node out of service. But a bad boot file breaks the next boot, so it is a roll like any other.
-func (p *Pool) persist(ctx context.Context, s *survey, transient []marked) (*survey, error) {
+func (p *Pool) persist(ctx context.Context, s *survey, transient record.Nodes) (*survey, error) {
 	if len(transient) == 0 {
 		return s, nil
 	}
@@ -21,9 +22,9 @@ func (p *Pool) persist(ctx context.Context, s *survey, transient []marked) (*sur
 	if err != nil {
 		return nil, err
 	}
-	nodes := byName(transient)
+	nodes := transient.ByName()
 	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit {
-		work := where(s.unstarted(), func(node marked) bool { return nodes[node.Name].Node != nil })
+		work := s.unstarted().Where(func(node record.Node) bool { return nodes[node.Name].Node != nil })
 		return s.units(work, s.progress, r.drainer.HasPods)
 	})
 	if err != nil {
@@ -31,7 +32,7 @@ func (p *Pool) persist(ctx context.Context, s *survey, transient []marked) (*sur
 	}
 	schedule.Floor, schedule.Choose = 0, nil
 	schedule.Prepare = func(ctx context.Context, _ []string) error {
-		_, err := p.edit(ctx, func(r *record) { r.markUnverified(nodeChanges) })
+		_, err := p.store.Edit(ctx, func(r *record.Record) { r.MarkUnverified(record.NodeChanges) })
 		return err
 	}
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
@@ -43,7 +44,7 @@ func (p *Pool) persist(ctx context.Context, s *survey, transient []marked) (*sur
 	return p.resurvey(ctx)
 }
 
-func (p *Pool) writeBootFiles(ctx context.Context, node marked) error {
+func (p *Pool) writeBootFiles(ctx context.Context, node record.Node) error {
 	m, err := p.machineOf(node.Node)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (p *Pool) writeBootFiles(ctx context.Context, node marked) error {
 			change = change.Adopt()
 			progress.Phase(ctx, "running "+change.Name)
 			if err = p.noteWritten(ctx, node, change); err == nil {
-				err = runJob(ctx, m, change.Name, jobOn(node.Node, change.Name, token(), change.Command(m.env)))
+				err = runJob(ctx, m, change.Name, jobOn(node.Node, change.Name, record.Token(), change.Command(m.env)))
 			}
 		}
 		if err != nil {

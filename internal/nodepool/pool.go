@@ -4,11 +4,9 @@ package nodepool
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
@@ -16,7 +14,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
-	"terraform.local/terraform-provider-upgrade/internal/parallel"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -38,7 +36,7 @@ type Pool struct {
 	target  *policy.Target
 	clients Clients
 	cluster *kube.Cluster
-	store   *store
+	store   *record.Store
 	// foreign means that something else rolls every node. Such a pool has no store.
 	foreign bool
 }
@@ -49,7 +47,7 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pool{target: target, clients: clients, cluster: clients.Cluster, store: newStore(clients.Cluster, target.RecordNamespace, target.Name)}, nil
+	return &Pool{target: target, clients: clients, cluster: clients.Cluster, store: record.NewStore(clients.Cluster, target)}, nil
 }
 
 // Locate implements step.Locator.
@@ -63,7 +61,7 @@ func (p *Pool) exclusively(ctx context.Context, failed string, work func(context
 	ctx, flush := p.cluster.WithEvents(ctx, p.eventSubject)
 	defer flush()
 
-	err := p.cluster.WithLease(ctx, p.store.namespace, p.store.name, func(ctx context.Context) error {
+	err := p.cluster.WithLease(ctx, p.store.Namespace, p.store.Name, func(ctx context.Context) error {
 		s, err := p.survey(ctx)
 		if err != nil {
 			return err
@@ -75,7 +73,7 @@ func (p *Pool) exclusively(ctx context.Context, failed string, work func(context
 
 // withHeld ends an error with what stays out of its normal state.
 func (p *Pool) withHeld(ctx context.Context, err error, summary string) error {
-	s := &survey{pool: p, record: p.store.latest()}
+	s := &survey{pool: p, record: p.store.Latest()}
 	if err != nil && len(s.record.Units) > 0 {
 		// Only the nodes can say which are cordoned, and an interrupted run must say it too.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
@@ -84,42 +82,15 @@ func (p *Pool) withHeld(ctx context.Context, err error, summary string) error {
 			s = live
 		}
 	}
-	return step.WithHeld(err, summary, s.held())
+	return step.WithHeld(err, summary, s.record.Held(s.all()))
 }
 
 func (p *Pool) eventSubject(node string) corev1.ObjectReference {
 	if node == "" {
-		return corev1.ObjectReference{APIVersion: "v1", Kind: "ConfigMap", Namespace: p.store.namespace, Name: p.store.name}
+		return corev1.ObjectReference{APIVersion: "v1", Kind: "ConfigMap", Namespace: p.store.Namespace, Name: p.store.Name}
 	}
 	// Like the kubelet's events, which kubectl describe finds by this UID.
 	return corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: node, UID: types.UID(node)}
-}
-
-// edit changes the record, provided that it still has this pool's target.
-func (p *Pool) edit(ctx context.Context, change func(*record)) (record, error) {
-	return p.store.update(ctx, func(r *record) error {
-		if err := p.checkTarget(*r); err != nil {
-			return err
-		}
-		change(r)
-		return nil
-	})
-}
-
-// checkTarget refuses to work towards anything but the strategy's last target.
-func (p *Pool) checkTarget(r record) error {
-	if r.Target == p.target.Digest {
-		return nil
-	}
-	cause := fmt.Errorf("%s has the target %.12s, and this step's nodepool has %.12s", p.store, r.Target, p.target.Digest)
-	if r.Target == "" {
-		cause = fmt.Errorf("its record, %s, does not exist", p.store)
-	}
-	return &step.Failure{
-		Summary: "Pool " + p.target.Name + " is not set to this step's target",
-		Cause:   cause,
-		Remedy:  "Make a new plan that includes the pool's upgrade_nodepool_strategy, which alone sets a target, and apply it.",
-	}
 }
 
 // observe is the Observe of a step that follows the strategy.
@@ -132,15 +103,4 @@ func (p *Pool) observe(ctx context.Context, pending func(*survey) []string) (ste
 		return step.Status{Pending: []string{"pool " + p.target.Name + ": its record is missing, or has another target"}}, nil
 	}
 	return step.Status{Pending: pending(s)}, nil
-}
-
-// editAll edits the marks of nodes. One that has left the cluster has none.
-func (p *Pool) editAll(ctx context.Context, nodes []marked, edit func(*marked)) error {
-	return parallel.Each(nodes, func(node marked) error {
-		_, err := p.editMarks(ctx, node.Node, edit)
-		if apierrors.IsNotFound(err) {
-			return nil
-		}
-		return err
-	})
 }

@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -69,7 +72,7 @@ func (p *Pool) watch(ctx context.Context) (*kube.View, *evict.Drainer, error) {
 }
 
 func (s *survey) exclusionWarnings() []step.Warning {
-	policy, present := s.pool.target, byName(s.excluded)
+	policy, present := s.pool.target, s.excluded.ByName()
 	if len(policy.Exclude) == 0 {
 		return nil
 	}
@@ -77,7 +80,7 @@ func (s *survey) exclusionWarnings() []step.Warning {
 	for _, name := range slices.Sorted(maps.Keys(policy.Exclude)) {
 		line := name + ": " + policy.Exclude[name]
 		if node, ok := present[name]; !ok {
-			line += " (the pool has no such node. " + step.Nearest(name, namesOf(s.all())) + ")"
+			line += " (the pool has no such node. " + step.Nearest(name, s.all().Names()) + ")"
 		} else if s.inFlight(node) {
 			line += " (it stays cordoned, and its change resumes once it is no longer excluded)"
 		}
@@ -91,22 +94,22 @@ func (s *survey) exclusionWarnings() []step.Warning {
 }
 
 // unstarted returns the outdated members that are not in flight yet.
-func (s *survey) unstarted() []marked {
-	return where(s.outdated(), func(node marked) bool { return !s.inFlight(node) })
+func (s *survey) unstarted() record.Nodes {
+	return s.outdated().Where(func(node record.Node) bool { return !s.inFlight(node) })
 }
 
 func (s *survey) checkReachable() error {
-	down := where(s.unstarted(), func(node marked) bool { return !kube.NodeReady(node.Node) })
+	down := s.unstarted().Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) })
 	if len(down) == 0 {
 		return nil
 	}
-	return s.cannotRoll(fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(namesOf(down))),
+	return s.cannotRoll(fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(down.Names())),
 		"Bring each back, or name it in `exclude`, then apply again.")
 }
 
 // checkRoom asks whether one more node could go once all that we hold is in service.
 func (s *survey) checkRoom() error {
-	if !slices.ContainsFunc(s.unstarted(), available) {
+	if !slices.ContainsFunc(s.unstarted(), record.Node.Available) {
 		return nil
 	}
 	policy := s.pool.target
@@ -115,11 +118,11 @@ func (s *survey) checkRoom() error {
 		return s.cannotRoll(fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
 			policy.MaxUnavailable, step.Count(s.size(), "node")), "Raise max_unavailable, or set max_surge.")
 	}
-	usable := byName(where(s.members, func(node marked) bool { return available(node) || s.inFlight(node) && node.hold.Cordon }))
+	usable := s.members.Where(func(node record.Node) bool { return node.Available() || s.inFlight(node) && node.Hold.Cordon }).ByName()
 	if len(usable)+max(surge, len(s.surge)) > s.floor() {
 		return nil
 	}
-	expected := namesOf(s.members)
+	expected := s.members.Names()
 	if s.record.Roll != nil {
 		expected = slices.Collect(maps.Keys(s.record.Roll.Members))
 	}
@@ -141,11 +144,11 @@ func (s *survey) checkSpares() error {
 
 func (s *survey) checkTopology() error {
 	key := s.pool.target.TopologyKey
-	unlabelled := where(s.outdated(), func(node marked) bool { return key != "" && lookup(node.Labels, key) == nil })
+	unlabelled := s.outdated().Where(func(node record.Node) bool { return key != "" && !metav1.HasLabel(node.ObjectMeta, key) })
 	if len(unlabelled) == 0 {
 		return nil
 	}
-	return s.cannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(namesOf(unlabelled))),
+	return s.cannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
 		"Label the nodes, or correct topology_key.")
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
@@ -44,7 +45,7 @@ func (v *visit) reboot(ctx context.Context) error {
 	progress.Phase(ctx, "rebooting")
 	if err = v.leaveBoot(ctx, bootID); err != nil && ctx.Err() == nil {
 		// The host remembers that the command succeeded, and would not run it again.
-		err = errors.Join(err, v.note(ctx, func(u *unit) { u.Attempt = token() }))
+		err = errors.Join(err, v.note(ctx, func(u *record.Unit) { u.Attempt = record.Token() }))
 	}
 	return err
 }

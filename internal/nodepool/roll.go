@@ -8,11 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
-
-// nodeChanges is the source of the unverified mark that surge and drain set.
-const nodeChanges = "the nodes"
 
 // checkWindow comes before each hold and each unit.
 func (p *Pool) checkWindow(ctx context.Context) error {
@@ -27,22 +25,22 @@ func (p *Pool) WindowWarnings(ctx context.Context) []step.Warning {
 // openRoll records the pool's size unless a roll has, and takes the holds that
 // last for the roll.
 func (p *Pool) openRoll(ctx context.Context, s *survey) (*survey, error) {
-	if _, err := p.edit(ctx, func(r *record) {
+	if _, err := p.store.Edit(ctx, func(r *record.Record) {
 		if r.Roll == nil {
-			r.Roll = &roll{Members: map[string]types.UID{}}
+			r.Roll = &record.Roll{Members: map[string]types.UID{}}
 			for _, node := range slices.Concat(s.members, s.excluded) {
 				r.Roll.Members[node.Name] = node.UID
 			}
 		}
 		s.forgetDeparted(r)
-		r.markUnverified(nodeChanges)
+		r.MarkUnverified(record.NodeChanges)
 	}); err != nil {
 		return nil, err
 	}
-	if err := p.editAll(ctx, slices.Concat(s.members, s.surge), func(node *marked) {
-		node.enrol(p.target.PoolID)
-		node.pin()
-		node.setOutdated(s.unproven(*node))
+	if err := p.store.EditNodes(ctx, slices.Concat(s.members, s.surge), func(node *record.Node) {
+		node.Enrol(p.target.PoolID)
+		node.Pin()
+		node.SetOutdated(s.unproven(*node))
 	}); err != nil {
 		return nil, err
 	}
@@ -55,18 +53,18 @@ func (p *Pool) closeRoll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := p.editAll(ctx, s.leftovers(), func(node *marked) {
+	if err := p.store.EditNodes(ctx, s.leftovers(), func(node *record.Node) {
 		if !s.inFlight(*node) {
-			node.uncordon()
+			node.Uncordon()
 		}
-		node.release()
+		node.Release()
 	}); err != nil {
 		return err
 	}
 	if err := p.withDeployment(ctx, func(d *clusterapi.Deployment) error { return d.Sweep(ctx) }); err != nil {
 		return err
 	}
-	_, err = p.store.update(ctx, func(r *record) error {
+	_, err = p.store.Update(ctx, func(r *record.Record) error {
 		s.forgetDeparted(r)
 		r.Roll = nil
 		return nil
@@ -75,20 +73,20 @@ func (p *Pool) closeRoll(ctx context.Context) error {
 }
 
 // leftovers returns the nodes with a hold that no unit accounts for.
-func (s *survey) leftovers() []marked {
-	return where(s.all(), func(node marked) bool {
-		return node.member.Pool == s.pool.target.PoolID && (node.hold.Pinned || node.tainted() || node.hold.Cordon && !s.inFlight(node))
+func (s *survey) leftovers() record.Nodes {
+	return s.all().Where(func(node record.Node) bool {
+		return node.Member.Pool == s.pool.target.PoolID && (node.Hold.Pinned || node.Tainted() || node.Hold.Cordon && !s.inFlight(node))
 	})
 }
 
 // forgetDeparted drops the units and surge nodes that are no longer in the
 // cluster, and of which the scaler has nothing left to remove.
-func (s *survey) forgetDeparted(r *record) {
-	present := byName(s.all())
+func (s *survey) forgetDeparted(r *record.Record) {
+	present := s.all().ByName()
 	departed := func(name string, uid types.UID) bool { return present[name].Node == nil || present[name].UID != uid }
-	maps.DeleteFunc(r.Units, func(name string, u unit) bool { return departed(name, u.UID) })
+	maps.DeleteFunc(r.Units, func(name string, u record.Unit) bool { return departed(name, u.UID) })
 	if r.Roll != nil {
-		maps.DeleteFunc(r.Roll.Surge, func(name string, node surgeNode) bool {
+		maps.DeleteFunc(r.Roll.Surge, func(name string, node record.SurgeNode) bool {
 			return departed(name, node.UID) && !s.removalIsOpen(name)
 		})
 	}

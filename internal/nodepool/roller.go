@@ -29,7 +29,7 @@ func (p *Pool) newRoller(ctx context.Context) (roller, error) {
 // schedule returns a roll that keeps the pool's floor, windows and health checks. units says what a survey leaves to do.
 func (r roller) schedule(s *survey, units func(*survey) []rollout.Unit) (rollout.Roll, error) {
 	surge, unavailable := s.limits()
-	first := byName(s.all())
+	first := s.all().ByName()
 	schedule := rollout.Roll{
 		Units: units(s),
 		Look: func(context.Context, []string) (_ []rollout.Unit, err error) {
@@ -37,7 +37,7 @@ func (r roller) schedule(s *survey, units func(*survey) []rollout.Unit) (rollout
 				return nil, err
 			}
 			// A node that has taken another's name counts towards the floor, and its own work is for the next pass.
-			now, nodes := units(s), byName(s.all())
+			now, nodes := units(s), s.all().ByName()
 			for i, unit := range now {
 				if was, ok := first[unit.Name]; ok && was.UID != nodes[unit.Name].UID {
 					now[i].Progress = rollout.Done

@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -31,7 +31,7 @@ func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
 		for _, node := range s.surge {
 			pending = append(pending, "node "+node.Name+": held as a surge node")
 		}
-		if len(pending) == 0 && s.record.holdsSurge() {
+		if len(pending) == 0 && s.record.HoldsSurge() {
 			pending = append(pending, "pool "+si.target.Name+": its surge is not released")
 		}
 		return pending
@@ -41,8 +41,8 @@ func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
 // Run implements step.Step.
 func (si *ScaleIn) Run(ctx context.Context) error {
 	return si.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, s *survey) (err error) {
-		if !s.record.holdsSurge() {
-			return si.checkTarget(s.record)
+		if !s.record.HoldsSurge() {
+			return si.store.CheckTarget(s.record)
 		}
 		if err := si.checkScaleIn(s); err != nil {
 			return err
@@ -56,7 +56,7 @@ func (si *ScaleIn) Run(ctx context.Context) error {
 func (si *ScaleIn) Warnings() []step.Warning { return si.warnings }
 
 func (p *Pool) checkScaleIn(s *survey) error {
-	if err := p.checkTarget(s.record); err != nil {
+	if err := p.store.CheckTarget(s.record); err != nil {
 		return err
 	}
 	if len(s.record.Unverified) > 0 {
@@ -67,8 +67,8 @@ func (p *Pool) checkScaleIn(s *survey) error {
 		}
 	}
 	// A node that joined in answer to the surge is about to go, whatever it lacks.
-	rest, newcomers := *s, byName(s.newcomers())
-	rest.members = where(s.members, func(node marked) bool { return newcomers[node.Name].Node == nil })
+	rest, newcomers := *s, s.newcomers().ByName()
+	rest.members = s.members.Where(func(node record.Node) bool { return newcomers[node.Name].Node == nil })
 	if len(s.surge) > 0 && len(rest.members) < s.size() {
 		return &step.Failure{
 			Summary: "Pool " + p.target.Name + " still needs its surge",
@@ -107,7 +107,7 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := where(s.excluded, func(node marked) bool { return s.record.surgeStateOf(node.Node) != "" })
+	kept := s.excluded.Where(func(node record.Node) bool { return s.record.SurgeStateOf(node.Node) != "" })
 	if err := p.disown(ctx, kept); err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 }
 
 func (r roller) removeSurge(ctx context.Context, s *survey) error {
-	if _, err := r.drainer.Assess(namesOf(s.surge)); err != nil {
+	if _, err := r.drainer.Assess(s.surge.Names()); err != nil {
 		return err
 	}
 	if err := r.checkRemovable(ctx, s); err != nil {
@@ -127,7 +127,7 @@ func (r roller) removeSurge(ctx context.Context, s *survey) error {
 	}
 	// One after another, each would take the pods of the last, and move them again.
 	schedule.NoCanary = true
-	nodes, tenants := byName(s.surge), r.tenantsOfSurge(s)
+	nodes, tenants := s.surge.ByName(), r.tenantsOfSurge(s)
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		return nodeFailure(unit.Name, "cannot leave the pool", r.retire(ctx, nodes[unit.Name].Node, tenants), scaleInRemedy)
 	}
@@ -151,11 +151,11 @@ func (r roller) removeSurge(ctx context.Context, s *survey) error {
 }
 
 // disown leaves surge nodes as they are, cordoned or not, to the operator.
-func (p *Pool) disown(ctx context.Context, nodes []marked) error {
-	if err := p.editAll(ctx, nodes, func(node *marked) { node.hold.Cordon = false }); err != nil {
+func (p *Pool) disown(ctx context.Context, nodes record.Nodes) error {
+	if err := p.store.EditNodes(ctx, nodes, func(node *record.Node) { node.Hold.Cordon = false }); err != nil {
 		return err
 	}
-	_, err := p.edit(ctx, func(r *record) {
+	_, err := p.store.Edit(ctx, func(r *record.Record) {
 		for _, node := range nodes {
 			delete(r.Units, node.Name)
 		}
@@ -163,12 +163,12 @@ func (p *Pool) disown(ctx context.Context, nodes []marked) error {
 	return err
 }
 
-func (p *Pool) scaleInWarnings(kept []marked, awaited int) []step.Warning {
+func (p *Pool) scaleInWarnings(kept record.Nodes, awaited int) []step.Warning {
 	var warnings []step.Warning
 	if len(kept) > 0 {
 		warnings = append(warnings, step.Warning{
 			Summary: "Pool " + p.target.Name + " keeps " + step.Count(len(kept), "excluded surge node"),
-			Detail:  "Scale-in leaves " + step.Names(namesOf(kept)) + " to you, cordoned or not as it found them.",
+			Detail:  "Scale-in leaves " + step.Names(kept.Names()) + " to you, cordoned or not as it found them.",
 		})
 	}
 	if awaited > 0 && p.target.Standby() == nil {
@@ -182,28 +182,28 @@ func (p *Pool) scaleInWarnings(kept []marked, awaited int) []step.Warning {
 }
 
 // tenantsOfSurge is counted before any eviction, since the surge nodes may share workloads and take each other's pods.
-func (r roller) tenantsOfSurge(s *survey) (tenants evict.Tenants) {
+func (r roller) tenantsOfSurge(s *survey) (tenants record.Tenants) {
 	for _, node := range s.surge {
-		begun, _ := s.record.unitOf(node.Node)
+		begun, _ := s.record.UnitOf(node.Node)
 		tenants = tenants.With(begun.Tenants).With(r.drainer.TenantsOf(node.Name))
 	}
 	return tenants
 }
 
 // retire empties a surge node, and waits for its tenants and those given.
-func (r roller) retire(ctx context.Context, node *corev1.Node, tenants evict.Tenants) error {
-	before := r.store.latest()
-	if before.surgeStateOf(node) == surgeRemoving {
+func (r roller) retire(ctx context.Context, node *corev1.Node, tenants record.Tenants) error {
+	before := r.store.Latest()
+	if before.SurgeStateOf(node) == record.SurgeRemoving {
 		return nil
 	}
 	if err := r.checkNoData(node); err != nil {
 		return err
 	}
-	attempt, tenants := token(), tenants.With(r.drainer.TenantsOf(node.Name))
-	v, err := r.begin(ctx, node, func(rec *record) {
-		if rec.surgeStateOf(node) != surgeLeaving {
-			rec.editUnit(node, func(u *unit) { u.Attempt, u.Tenants = attempt, tenants })
-			rec.setSurgeState(node, surgeLeaving)
+	attempt, tenants := record.Token(), tenants.With(r.drainer.TenantsOf(node.Name))
+	v, err := r.begin(ctx, node, func(rec *record.Record) {
+		if rec.SurgeStateOf(node) != record.SurgeLeaving {
+			rec.EditUnit(node, func(u *record.Unit) { u.Attempt, u.Tenants = attempt, tenants })
+			rec.SetSurgeState(node, record.SurgeLeaving)
 		}
 	})
 	if err != nil {
@@ -211,7 +211,7 @@ func (r roller) retire(ctx context.Context, node *corev1.Node, tenants evict.Ten
 	}
 	// Nothing can run on a node that is down, and it has left in any case.
 	v.hasLeft = !kube.NodeReady(node)
-	if _, err := v.editMarks(ctx, node, (*marked).cordon); err != nil {
+	if _, err := v.store.EditNode(ctx, node, (*record.Node).Cordon); err != nil {
 		return err
 	}
 	if err := v.vacate(ctx); err != nil {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -49,8 +49,8 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 	return status, err
 }
 
-func (s *survey) unenrolled() []marked {
-	return where(s.members, func(node marked) bool { return !node.enrolledIn(s.pool.target.PoolID) })
+func (s *survey) unenrolled() record.Nodes {
+	return s.members.Where(func(node record.Node) bool { return !node.EnrolledIn(s.pool.target.PoolID) })
 }
 
 // Run implements step.Step.
@@ -64,7 +64,7 @@ func (st Strategy) Run(ctx context.Context) error {
 				return err
 			}
 		}
-		if _, err := st.store.update(ctx, func(r *record) error {
+		if _, err := st.store.Update(ctx, func(r *record.Record) error {
 			r.Target, r.Selector, r.Deployment = st.target.Digest, st.target.NodeSelector, st.target.Deployment()
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
@@ -79,10 +79,10 @@ func (st Strategy) Run(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		if err := st.editAll(ctx, s.strays, (*marked).discharge); err != nil {
+		if err := st.store.EditNodes(ctx, s.strays, (*record.Node).Discharge); err != nil {
 			return err
 		}
-		return st.editAll(ctx, s.unenrolled(), func(node *marked) { node.enrol(st.target.PoolID) })
+		return st.store.EditNodes(ctx, s.unenrolled(), func(node *record.Node) { node.Enrol(st.target.PoolID) })
 	})
 }
 
@@ -120,14 +120,14 @@ func (p *Pool) checkClaim(ctx context.Context, s *survey, previous map[string]st
 // checkName refuses to drop nodes that the record still selects, unless this resource wrote that selector.
 func (p *Pool) checkName(s *survey, previous map[string]string) error {
 	recorded := labels.Set(s.record.Selector)
-	dropped := where(s.strays, func(node marked) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
+	dropped := s.strays.Where(func(node record.Node) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
 	if s.record.Target == "" || len(dropped) == 0 || maps.Equal(previous, s.record.Selector) {
 		return nil
 	}
 	return &step.Failure{
 		Summary:   "Pool " + p.target.Name + " already exists, with other nodes",
 		Attribute: "name",
-		Cause:     fmt.Errorf("%s selects %s, and this configuration would drop %s from the pool", p.store, recorded, step.Names(namesOf(dropped))),
+		Cause:     fmt.Errorf("%s selects %s, and this configuration would drop %s from the pool", p.store, recorded, step.Names(dropped.Names())),
 		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its node_selector, then change it.",
 	}
 }
@@ -140,8 +140,8 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 		return nil
 	case !maps.Equal(s.record.Selector, p.target.NodeSelector):
 		attribute = "node_selector"
-	case s.record.holdsSurge() && s.record.Roll.Scaler != p.target.ScalerKind(),
-		s.record.holdsSurge() && !ptr.Equal(s.record.Deployment, p.target.Deployment()):
+	case s.record.HoldsSurge() && s.record.Roll.Scaler != p.target.ScalerKind(),
+		s.record.HoldsSurge() && !ptr.Equal(s.record.Deployment, p.target.Deployment()):
 		attribute = "scaler"
 	default:
 		return nil
@@ -151,33 +151,33 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 		Attribute: attribute,
 		Cause:     fmt.Errorf("pool %s has not finished the roll that it began with the old value", p.target.Name),
 		Remedy:    "Put it back and apply, with or without the node change. Then change it.",
-		Held:      s.held(),
+		Held:      s.record.Held(s.all()),
 	}
 }
 
 // checkOverlap refuses a node that another pool still selects: each pool would
 // keep to its own limits, and the two together to none.
 func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
-	claimed := map[string][]marked{}
+	claimed := map[string]record.Nodes{}
 	for _, node := range slices.Concat(s.members, s.spares) {
-		if other := node.member.Pool; other != "" && other != p.target.PoolID {
+		if other := node.Member.Pool; other != "" && other != p.target.PoolID {
 			claimed[other] = append(claimed[other], node)
 		}
 	}
 	for _, other := range slices.Sorted(maps.Keys(claimed)) {
-		namespace, name, _ := strings.Cut(other, "/")
-		theirs, err := newStore(p.cluster, namespace, name).load(ctx)
+		_, name, _ := strings.Cut(other, "/")
+		theirs, err := p.store.LoadOther(ctx, other)
 		if err != nil {
 			return err
 		}
-		shared := where(claimed[other], func(node marked) bool {
+		shared := claimed[other].Where(func(node record.Node) bool {
 			return theirs.Target != "" && labels.SelectorFromSet(theirs.Selector).Matches(labels.Set(node.Labels))
 		})
 		if len(shared) > 0 {
 			return &step.Failure{
 				Summary:   "Pool " + p.target.Name + " overlaps pool " + name,
 				Attribute: "node_selector",
-				Cause:     fmt.Errorf("both select %s", step.Names(namesOf(shared))),
+				Cause:     fmt.Errorf("both select %s", step.Names(shared.Names())),
 				Remedy:    "Give these nodes one strategy, with an entry in infra_requirements for each network function.",
 			}
 		}
@@ -194,36 +194,32 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 			return nil
 		}
 		if st.target.NodeAccess.PodNamespace() != "" || len(s.record.Units) > 0 {
-			var nodes []*corev1.Node
-			for _, node := range s.all() {
-				nodes = append(nodes, node.Node)
-			}
-			if err := st.cluster.SweepNodePods(ctx, metav1.NamespaceAll, nodes); err != nil {
+			if err := st.cluster.SweepNodePods(ctx, metav1.NamespaceAll, s.all().Objects()); err != nil {
 				return err
 			}
 		}
-		ours := where(s.all(), func(node marked) bool { return node.member.Pool == st.target.PoolID })
+		ours := s.all().Where(func(node record.Node) bool { return node.Member.Pool == st.target.PoolID })
 		// The record decides, since an earlier destroy may have discharged the node.
-		kept := byName(where(s.all(), func(node marked) bool {
-			u, _ := s.record.unitOf(node.Node)
-			return u.halfDone() || s.record.surgeStateOf(node.Node) != ""
-		}))
-		if err := st.editAll(ctx, ours, func(node *marked) {
+		kept := s.all().Where(func(node record.Node) bool {
+			u, _ := s.record.UnitOf(node.Node)
+			return u.HalfDone() || s.record.SurgeStateOf(node.Node) != ""
+		}).ByName()
+		if err := st.store.EditNodes(ctx, ours, func(node *record.Node) {
 			if _, keep := kept[node.Name]; !keep {
-				node.uncordon()
+				node.Uncordon()
 			}
-			node.discharge()
+			node.Discharge()
 		}); err != nil {
 			return err
 		}
 		if err := st.dischargeDeployment(ctx, cmp.Or(s.record.Deployment, st.target.Deployment())); err != nil {
 			return err
 		}
-		left, err := st.store.update(ctx, func(r *record) error {
+		left, err := st.store.Update(ctx, func(r *record.Record) error {
 			s.forgetDeparted(r)
-			maps.DeleteFunc(r.Units, func(name string, _ unit) bool { return kept[name].Node == nil })
-			if len((&survey{record: *r}).held()) == 0 {
-				*r = record{}
+			maps.DeleteFunc(r.Units, func(name string, _ record.Unit) bool { return kept[name].Node == nil })
+			if len(r.Held(nil)) == 0 {
+				*r = record.Record{}
 			}
 			return nil
 		})
@@ -231,7 +227,7 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 			warnings = append(warnings, step.Warning{
 				Summary: "Pool " + st.target.Name + " is left in the middle of a roll",
 				Detail: fmt.Sprintf("Still held: %s.\nApply the chain again to finish. To finish by hand, deal with these nodes, then delete %s.",
-					strings.Join((&survey{record: left}).held(), "; "), st.store),
+					strings.Join(left.Held(nil), "; "), st.store),
 			})
 		}
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -22,14 +23,14 @@ func (su Surge) Observe(ctx context.Context) (step.Status, error) {
 			return nil
 		}
 		return []string{fmt.Sprintf("pool %s: %s may need a surge of %d",
-			su.target.Name, step.Names(namesOf(s.outdated())), s.surgeLacking())}
+			su.target.Name, step.Names(s.outdated().Names()), s.surgeLacking())}
 	})
 }
 
 // Run implements step.Step.
 func (su Surge) Run(ctx context.Context) error {
 	return su.exclusively(ctx, "cannot surge", func(ctx context.Context, s *survey) error {
-		if err := su.checkTarget(s.record); err != nil {
+		if err := su.store.CheckTarget(s.record); err != nil {
 			return err
 		}
 		s, err := su.adoptNewcomers(ctx, s)
@@ -60,7 +61,7 @@ func (su Surge) Run(ctx context.Context) error {
 // Destroy implements step.Destroyer. It scales in where ScaleIn would.
 func (su Surge) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
 	err = su.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, s *survey) (err error) {
-		if !s.record.holdsSurge() {
+		if !s.record.HoldsSurge() {
 			return nil
 		}
 		refusal := su.checkScaleIn(s)
@@ -85,28 +86,28 @@ func (s *survey) surgeLacking() int {
 		return 0
 	}
 	wanted, _ := s.limits()
-	return max(wanted-len(s.surge)+len(s.surgeIn(surgeRemoving)), 0)
+	return max(wanted-len(s.surge)+len(s.surgeIn(record.SurgeRemoving)), 0)
 }
 
-func (s *survey) surgeIn(states ...surgeState) []marked {
-	return where(s.surge, func(node marked) bool { return slices.Contains(states, s.record.surgeStateOf(node.Node)) })
+func (s *survey) surgeIn(states ...record.SurgeState) record.Nodes {
+	return s.surge.Where(func(node record.Node) bool { return slices.Contains(states, s.record.SurgeStateOf(node.Node)) })
 }
 
-func (s *survey) readySpares() []marked {
-	return where(s.spares, func(node marked) bool { return kube.NodeReady(node.Node) })
+func (s *survey) readySpares() record.Nodes {
+	return s.spares.Where(func(node record.Node) bool { return kube.NodeReady(node.Node) })
 }
 
 // newcomers returns the nodes that answer the roll's open request.
-func (s *survey) newcomers() []marked {
+func (s *survey) newcomers() record.Nodes {
 	if s.record.Roll == nil {
 		return nil
 	}
 	candidates := s.readySpares()
 	if s.pool.target.Standby() == nil {
-		candidates = where(s.members, func(node marked) bool {
+		candidates = s.members.Where(func(node record.Node) bool {
 			_, original := s.record.Roll.Members[node.Name]
 			// A node that was there when the roll last took its holds is pinned.
-			return !original && !node.hold.Pinned
+			return !original && !node.Hold.Pinned
 		})
 	}
 	return candidates[:min(len(candidates), s.record.Roll.Awaited)]
@@ -118,10 +119,10 @@ func (p *Pool) adoptNewcomers(ctx context.Context, s *survey) (_ *survey, err er
 		return nil, err
 	}
 	if newcomers := s.newcomers(); len(newcomers) > 0 {
-		if s.record, err = p.edit(ctx, func(r *record) {
+		if s.record, err = p.store.Edit(ctx, func(r *record.Record) {
 			for _, node := range newcomers {
-				if r.surgeStateOf(node.Node) == "" {
-					r.setSurgeState(node.Node, surgeAdded)
+				if r.SurgeStateOf(node.Node) == "" {
+					r.SetSurgeState(node.Node, record.SurgeAdded)
 					r.Roll.Awaited--
 				}
 			}
@@ -129,15 +130,17 @@ func (p *Pool) adoptNewcomers(ctx context.Context, s *survey) (_ *survey, err er
 			return nil, err
 		}
 	}
-	unheld := where(s.all(), func(node marked) bool { return s.record.surgeStateOf(node.Node) == surgeAdded && !node.hold.Pinned })
+	unheld := s.all().Where(func(node record.Node) bool {
+		return s.record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Hold.Pinned
+	})
 	if len(unheld) == 0 {
 		return s, nil
 	}
-	if err := p.editAll(ctx, unheld, func(node *marked) {
-		node.enrol(p.target.PoolID)
-		node.pin()
+	if err := p.store.EditNodes(ctx, unheld, func(node *record.Node) {
+		node.Enrol(p.target.PoolID)
+		node.Pin()
 		// A spare's cordon becomes ours to lift.
-		node.Spec.Unschedulable, node.hold.Cordon = true, true
+		node.Spec.Unschedulable, node.Hold.Cordon = true, true
 	}); err != nil {
 		return nil, err
 	}
@@ -158,7 +161,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 	if err := r.finishRemovals(ctx, s); err != nil {
 		return err
 	}
-	for _, node := range s.surgeIn(surgeRemoving) {
+	for _, node := range s.surgeIn(record.SurgeRemoving) {
 		if err := r.remove(progress.WithUnit(ctx, node.Name), node.Node); err != nil {
 			return err
 		}
@@ -168,7 +171,7 @@ func (r roller) surge(ctx context.Context, s *survey) error {
 		return err
 	}
 	lacking := s.surgeLacking()
-	if s.record, err = r.edit(ctx, func(rec *record) {
+	if s.record, err = r.store.Edit(ctx, func(rec *record.Record) {
 		rec.Roll.Scaler, rec.Roll.Awaited = r.target.ScalerKind(), max(rec.Roll.Awaited, lacking)
 	}); err != nil {
 		return err
@@ -198,8 +201,8 @@ func (r roller) awaitSurge(ctx context.Context) error {
 		if len(s.surge) < wanted {
 			return step.Count(wanted-len(s.surge), "node") + " to join the pool", nil
 		}
-		if down := where(s.surge, func(node marked) bool { return !kube.NodeReady(node.Node) }); len(down) > 0 {
-			return step.Names(namesOf(down)) + " to be Ready", nil
+		if down := s.surge.Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) }); len(down) > 0 {
+			return step.Names(down.Names()) + " to be Ready", nil
 		}
 		return "", nil
 	})

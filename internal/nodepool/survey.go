@@ -12,30 +12,31 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 )
 
 // survey sorts a cluster's nodes by their part in a pool, at one moment. Each
 // list is in order of name, and no node is in two.
 type survey struct {
 	pool   *Pool
-	record record
+	record record.Record
 	// mayLag means that a node can be missing because it is new.
 	mayLag bool
 
-	members  []marked
-	surge    []marked
-	spares   []marked
-	excluded []marked
+	members  record.Nodes
+	surge    record.Nodes
+	spares   record.Nodes
+	excluded record.Nodes
 	// strays have our marks, and have since left the pool.
-	strays []marked
+	strays record.Nodes
 }
 
 // survey reads the API server itself, so it shows every earlier write.
 func (p *Pool) survey(ctx context.Context) (*survey, error) {
-	var current record
+	var current record.Record
 	if !p.foreign {
 		var err error
-		if current, err = p.store.load(ctx); err != nil {
+		if current, err = p.store.Load(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -55,25 +56,25 @@ func (p *Pool) survey(ctx context.Context) (*survey, error) {
 
 // glance is a survey from memory, which may lag.
 func (p *Pool) glance(view *kube.View) (*survey, error) {
-	s, err := p.classify(p.store.latest(), kube.Listed(view.Nodes.List(labels.Everything())))
+	s, err := p.classify(p.store.Latest(), kube.Listed(view.Nodes.List(labels.Everything())))
 	if err == nil {
 		s.mayLag = true
 	}
 	return s, err
 }
 
-func (p *Pool) classify(r record, nodes []*corev1.Node) (*survey, error) {
+func (p *Pool) classify(r record.Record, nodes []*corev1.Node) (*survey, error) {
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
 	selector, standby := labels.SelectorFromSet(p.target.NodeSelector), p.target.Standby()
 	s := &survey{pool: p, record: r}
 	for _, node := range nodes {
-		_, inFlight := r.unitOf(node)
-		isSurge := r.surgeStateOf(node) != ""
+		_, inFlight := r.UnitOf(node)
+		isSurge := r.SurgeStateOf(node) != ""
 		belongs := inFlight || isSurge || selector.Matches(labels.Set(node.Labels))
-		m, err := readMarks(node)
+		m, err := record.ReadMarks(node)
 		switch {
 		case !belongs:
-			if err == nil && m.member.Pool == p.target.PoolID {
+			if err == nil && m.Member.Pool == p.target.PoolID {
 				s.strays = append(s.strays, m)
 			}
 		case err != nil:
@@ -82,7 +83,7 @@ func (p *Pool) classify(r record, nodes []*corev1.Node) (*survey, error) {
 			s.excluded = append(s.excluded, m)
 		case isSurge:
 			s.surge = append(s.surge, m)
-		case standby != nil && standby.Selects(node) && node.Spec.Unschedulable && !m.hold.Cordon:
+		case standby != nil && standby.Selects(node) && node.Spec.Unschedulable && !m.Hold.Cordon:
 			s.spares = append(s.spares, m)
 		default:
 			s.members = append(s.members, m)
@@ -92,7 +93,7 @@ func (p *Pool) classify(r record, nodes []*corev1.Node) (*survey, error) {
 }
 
 // all returns every node that has, or could have, a mark of this pool's.
-func (s *survey) all() []marked {
+func (s *survey) all() record.Nodes {
 	return slices.Concat(s.members, s.surge, s.spares, s.excluded, s.strays)
 }
 
@@ -119,21 +120,21 @@ func (s *survey) floor() int {
 	return s.size() - unavailable
 }
 
-func (s *survey) inFlight(node marked) bool {
-	_, ok := s.record.unitOf(node.Node)
+func (s *survey) inFlight(node record.Node) bool {
+	_, ok := s.record.UnitOf(node.Node)
 	return ok
 }
 
-func (s *survey) unproven(node marked) bool {
+func (s *survey) unproven(node record.Node) bool {
 	return len(s.pool.unproven(node)) > 0
 }
 
-func (p *Pool) unproven(node marked) []nodeconfig.Change {
-	return p.target.Config.After(node.member.Written).Unproven(node.Node, node.member.Proven)
+func (p *Pool) unproven(node record.Node) []nodeconfig.Change {
+	return p.target.Config.After(node.Member.Written).Unproven(node.Node, node.Member.Proven)
 }
 
 // outdated returns the members that lack the proof of a change.
-func (s *survey) outdated() []marked { return where(s.members, s.unproven) }
+func (s *survey) outdated() record.Nodes { return s.members.Where(s.unproven) }
 
 // undone describes what keeps the pool's members from being up to date.
 func (s *survey) undone() []string {
@@ -151,27 +152,4 @@ func (s *survey) undone() []string {
 		}
 	}
 	return lines
-}
-
-// available reports whether the scheduler can use a node.
-func available(node marked) bool { return kube.NodeReady(node.Node) && !node.Spec.Unschedulable }
-
-func where(nodes []marked, keep func(marked) bool) []marked {
-	return slices.DeleteFunc(slices.Clone(nodes), func(node marked) bool { return !keep(node) })
-}
-
-func namesOf(nodes []marked) []string {
-	names := make([]string, len(nodes))
-	for i, node := range nodes {
-		names[i] = node.Name
-	}
-	return names
-}
-
-func byName(nodes []marked) map[string]marked {
-	index := make(map[string]marked, len(nodes))
-	for _, node := range nodes {
-		index[node.Name] = node
-	}
-	return index
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 )
 
 // lookahead is how many nodes are compared for the next turn.
@@ -15,7 +17,7 @@ func (r roller) choose(s *survey, admitted, inFlight []string) (node, waitingFor
 	if len(inFlight) == 0 {
 		return admitted[0], ""
 	}
-	nodes := byName(slices.Concat(s.members, s.surge))
+	nodes := slices.Concat(s.members, s.surge).ByName()
 	compared, fewest := 0, 0
 	for _, name := range admitted {
 		if obstacle := r.conflict(s, nodes, nodes[name], inFlight); obstacle != "" {
@@ -33,8 +35,8 @@ func (r roller) choose(s *survey, admitted, inFlight []string) (node, waitingFor
 }
 
 // conflict says which of the nodes in flight a node must not be out of service with.
-func (r roller) conflict(s *survey, nodes map[string]marked, node marked, inFlight []string) (waitingFor string) {
-	if s.record.surgeStateOf(node.Node) == surgeAdded && !available(node) {
+func (r roller) conflict(s *survey, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
+	if s.record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Available() {
 		// Taking it costs the pool nothing.
 		return ""
 	}

@@ -12,6 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -21,21 +22,21 @@ const resumeRemedy = "Mend the cause, revert the configuration, or name the node
 
 // upgrade takes one node from wherever an earlier run left it to back in service. It does not disturb one that is on trial.
 func (r roller) upgrade(ctx context.Context, node *corev1.Node, from rollout.Progress) error {
-	marks, err := readMarks(node)
+	marks, err := record.ReadMarks(node)
 	if err != nil {
 		return err
 	}
-	config := r.target.Config.After(marks.member.Written)
+	config := r.target.Config.After(marks.Member.Written)
 	goal := config.Digests()
-	v, err := r.begin(ctx, node, func(rec *record) {
-		state := rec.surgeStateOf(node)
-		rec.editUnit(node, func(u *unit) {
-			u.retarget(goal)
+	v, err := r.begin(ctx, node, func(rec *record.Record) {
+		state := rec.SurgeStateOf(node)
+		rec.EditUnit(node, func(u *record.Unit) {
+			u.Retarget(goal)
 			// A surge node has yet to join whatever the rejoin command joins.
-			u.Left = u.Left || state == surgeAdded && r.target.Commands.Rejoin != nil
+			u.Left = u.Left || state == record.SurgeAdded && r.target.Commands.Rejoin != nil
 		})
-		if state == surgeLeaving {
-			rec.setSurgeState(node, surgeAdded)
+		if state == record.SurgeLeaving {
+			rec.SetSurgeState(node, record.SurgeAdded)
 		}
 	})
 	if err != nil {
@@ -61,7 +62,7 @@ func (r roller) upgrade(ctx context.Context, node *corev1.Node, from rollout.Pro
 // customise empties the node only once a change turns out to be needed, so
 // that a revert is not held up by whatever blocked the drain.
 func (v *visit) customise(ctx context.Context) error {
-	node, err := v.editMarks(ctx, v.node, (*marked).cordon)
+	node, err := v.store.EditNode(ctx, v.node, (*record.Node).Cordon)
 	if err != nil || v.unit.Customised {
 		return err
 	}
@@ -73,7 +74,7 @@ func (v *visit) customise(ctx context.Context) error {
 		return err
 	}
 	for _, change := range v.config.Changes {
-		needed, err := v.needs(ctx, change, node.member.Proven)
+		needed, err := v.needs(ctx, change, node.Member.Proven)
 		if err != nil {
 			return err
 		}
@@ -87,11 +88,11 @@ func (v *visit) customise(ctx context.Context) error {
 			return err
 		}
 	}
-	return v.note(ctx, func(u *unit) { u.Customised = true })
+	return v.note(ctx, func(u *record.Unit) { u.Customised = true })
 }
 
 // download spares the drain the time, and finds a package or a device that cannot be had while the pods still run.
-func (v *visit) download(ctx context.Context, node marked) error {
+func (v *visit) download(ctx context.Context, node record.Node) error {
 	for _, change := range v.unproven(node) {
 		if download, ok := change.Download(); ok && v.machine.remote {
 			progress.Phase(ctx, "preparing "+change.Name)
@@ -117,19 +118,19 @@ func (v *visit) needs(ctx context.Context, change nodeconfig.Change, proven []st
 }
 
 func (v *visit) apply(ctx context.Context, change nodeconfig.Change) error {
-	if err := v.noteWritten(ctx, marked{Node: v.node}, change); err != nil {
+	if err := v.noteWritten(ctx, record.Node{Node: v.node}, change); err != nil {
 		return err
 	}
 	// The change may undo one that an earlier policy had, and a revert must make that again.
-	node, err := v.editMarks(ctx, v.node, func(node *marked) {
-		node.member.Proven = slices.DeleteFunc(node.member.Proven, func(digest string) bool {
+	node, err := v.store.EditNode(ctx, v.node, func(node *record.Node) {
+		node.Member.Proven = slices.DeleteFunc(node.Member.Proven, func(digest string) bool {
 			return digest == change.Digest() || !slices.Contains(v.unit.Goal, digest)
 		})
 	})
 	if err != nil {
 		return err
 	}
-	if err := v.note(ctx, func(u *unit) { u.Touched, u.Started[change.Digest()] = true, node.Status.NodeInfo.BootID }); err != nil {
+	if err := v.note(ctx, func(u *record.Unit) { u.Touched, u.Started[change.Digest()] = true, node.Status.NodeInfo.BootID }); err != nil {
 		return err
 	}
 	progress.Phase(ctx, "running "+change.Name)
@@ -160,7 +161,7 @@ func (v *visit) proveChange(ctx context.Context, change nodeconfig.Change, deadl
 			return true, err
 		}
 		if time.Now().After(deadline) {
-			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), v.note(ctx, (*unit).startOver))
+			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), v.note(ctx, (*record.Unit).StartOver))
 		}
 		progress.Waiting(ctx, "the check of "+change.Name+" to pass")
 		return false, nil
@@ -174,9 +175,9 @@ func (v *visit) restore(ctx context.Context) error {
 	if err := v.machine.sweep(ctx); err != nil {
 		return err
 	}
-	node, err := v.editMarks(ctx, v.node, func(node *marked) {
-		v.markProven(node)
-		node.uncordon()
+	node, err := v.store.EditNode(ctx, v.node, func(node *record.Node) {
+		node.MarkProven(v.target)
+		node.Uncordon()
 	})
 	if err != nil || node.Spec.Unschedulable {
 		return err
@@ -190,7 +191,7 @@ func (v *visit) restore(ctx context.Context) error {
 }
 
 func waitingForOurUncordon(node *corev1.Node) string {
-	if marks, err := readMarks(node); err == nil && marks.hold.Cordon {
+	if marks, err := record.ReadMarks(node); err == nil && marks.Hold.Cordon {
 		return "the uncordon to show"
 	}
 	return ""
@@ -199,11 +200,11 @@ func waitingForOurUncordon(node *corev1.Node) string {
 // withdraw takes a node out of service again, and leaves its pods.
 func (r roller) withdraw(ctx context.Context, node *corev1.Node) error {
 	// In a new attempt, leave and rejoin run again.
-	v, err := r.begin(ctx, node, func(rec *record) { rec.editUnit(node, func(u *unit) { u.Attempt = token() }) })
+	v, err := r.begin(ctx, node, func(rec *record.Record) { rec.EditUnit(node, func(u *record.Unit) { u.Attempt = record.Token() }) })
 	if err != nil {
 		return err
 	}
-	if _, err := r.editMarks(ctx, node, (*marked).cordon); err != nil {
+	if _, err := r.store.EditNode(ctx, node, (*record.Node).Cordon); err != nil {
 		return err
 	}
 	return v.leave(ctx)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -25,13 +26,13 @@ func (p *Pool) Change(ctx context.Context, what string, change func(context.Cont
 	if err := p.checkWindow(ctx); err != nil {
 		return p.withHeld(ctx, err, "Cannot change "+what)
 	}
-	mark := func(r *record) { r.markUnverified(what) }
-	if _, err := p.edit(ctx, mark); err != nil {
+	mark := func(r *record.Record) { r.MarkUnverified(what) }
+	if _, err := p.store.Edit(ctx, mark); err != nil {
 		return err
 	}
 	err = change(ctx)
 	if ctx.Err() == nil {
-		_, markErr := p.edit(ctx, mark)
+		_, markErr := p.store.Edit(ctx, mark)
 		err = errors.Join(err, markErr)
 	}
 	return p.withHeld(ctx, err, "Cannot change "+what)
@@ -39,7 +40,7 @@ func (p *Pool) Change(ctx context.Context, what string, change func(context.Cont
 
 // Unverified implements health.Subject.
 func (p *Pool) Unverified(ctx context.Context) ([]string, error) {
-	current, err := p.store.load(ctx)
+	current, err := p.store.Load(ctx)
 	var pending []string
 	for source := range current.Unverified {
 		pending = append(pending, fmt.Sprintf("pool %s: not verified since the change to %s", p.target.Name, source))
@@ -58,7 +59,7 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 		return err
 	}
 	if err = check(ctx); err == nil {
-		_, err = p.edit(ctx, func(r *record) {
+		_, err = p.store.Edit(ctx, func(r *record.Record) {
 			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return s.record.Unverified[source] == token })
 		})
 	}
@@ -68,7 +69,7 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 // checkUpToDate is the precondition of whatever follows the drain. The purpose
 // completes "before …".
 func (p *Pool) checkUpToDate(s *survey, purpose string) error {
-	if err := errors.Join(p.checkTarget(s.record), p.checkNotEmpty(s)); err != nil {
+	if err := errors.Join(p.store.CheckTarget(s.record), p.checkNotEmpty(s)); err != nil {
 		return err
 	}
 	undone := s.undone()

@@ -9,6 +9,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
@@ -20,7 +21,7 @@ type visit struct {
 	// config is the pool's, with what must be withdrawn from this node.
 	config nodeconfig.Config
 	// unit mirrors the record.
-	unit unit
+	unit record.Unit
 	// hasLeft is set once this run has seen the leave command succeed.
 	hasLeft bool
 	// draining is set once this run has reported the drain.
@@ -28,20 +29,20 @@ type visit struct {
 }
 
 // begin records the unit, along with edit, before anything is done to its node.
-func (r roller) begin(ctx context.Context, node *corev1.Node, edit func(*record)) (*visit, error) {
+func (r roller) begin(ctx context.Context, node *corev1.Node, edit func(*record.Record)) (*visit, error) {
 	m, err := r.machineOf(node)
 	if err != nil {
 		return nil, err
 	}
-	current, err := r.edit(ctx, edit)
+	current, err := r.store.Edit(ctx, edit)
 	v := &visit{roller: r, node: node, machine: m}
-	v.unit, _ = current.unitOf(node)
+	v.unit, _ = current.UnitOf(node)
 	return v, err
 }
 
-func (v *visit) note(ctx context.Context, edit func(*unit)) error {
-	current, err := v.edit(ctx, func(r *record) { r.editUnit(v.node, edit) })
-	v.unit, _ = current.unitOf(v.node)
+func (v *visit) note(ctx context.Context, edit func(*record.Unit)) error {
+	current, err := v.store.Edit(ctx, func(r *record.Record) { r.EditUnit(v.node, edit) })
+	v.unit, _ = current.UnitOf(v.node)
 	return err
 }
 
@@ -61,7 +62,7 @@ func (v *visit) vacate(ctx context.Context) error {
 func (v *visit) leave(ctx context.Context) error {
 	commands := v.target.Commands
 	if !v.unit.Left && (commands.Leave != nil || commands.Rejoin != nil) {
-		if err := v.note(ctx, func(u *unit) { u.Left = true }); err != nil {
+		if err := v.note(ctx, func(u *record.Unit) { u.Left = true }); err != nil {
 			return err
 		}
 	}
@@ -85,7 +86,7 @@ func (v *visit) rejoin(ctx context.Context) error {
 			return err
 		}
 	}
-	return v.note(ctx, func(u *unit) { u.Left = false })
+	return v.note(ctx, func(u *record.Unit) { u.Left = false })
 }
 
 // run runs a command to success at most once in an attempt, and never beside

@@ -3,32 +3,17 @@ package evict
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// Tenants holds the Ready pods, across the cluster, of the workloads that a
-// drain displaces, by each workload's UID.
-type Tenants map[types.UID]int
-
-// With returns the tenants of both, each with the higher count.
-func (t Tenants) With(others Tenants) Tenants {
-	both := Tenants{}
-	maps.Copy(both, t)
-	for uid, ready := range others {
-		both[uid] = max(both[uid], ready)
-	}
-	return both
-}
-
 // TenantsOf counts the Deployments, ReplicaSets and StatefulSets with a pod on the node.
-func (d *Drainer) TenantsOf(node string) Tenants {
-	tenants := Tenants{}
+func (d *Drainer) TenantsOf(node string) record.Tenants {
+	tenants := record.Tenants{}
 	for _, pod := range d.leaving(d.view.PodsOn(node)) {
 		if w := workloadOf(d.view, pod); w.sizeKnown() {
 			tenants[w.uid] = d.readyPods(w)
@@ -39,7 +24,7 @@ func (d *Drainer) TenantsOf(node string) Tenants {
 
 // AwaitRecovery waits until each tenant has as many Ready pods as before, or
 // all that it now wants. That shows that the other nodes have room for them.
-func (d *Drainer) AwaitRecovery(ctx context.Context, tenants Tenants) error {
+func (d *Drainer) AwaitRecovery(ctx context.Context, tenants record.Tenants) error {
 	return d.view.Until(ctx, d.rules.Timeout.Or(defaultTimeout), func(context.Context) (string, error) {
 		var short []string
 		for _, w := range d.sizedWorkloads() {
