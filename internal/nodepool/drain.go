@@ -1,7 +1,6 @@
 package nodepool
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -21,94 +21,68 @@ type Drain struct{ *Pool }
 
 // Observe implements step.Step.
 func (d Drain) Observe(ctx context.Context) (step.Status, error) {
-	return d.observe(ctx, func(s *survey) []string {
-		pending := s.undone()
-		for _, node := range s.surgeIn(record.SurgeAdded, record.SurgeServing).Where(s.inFlight) {
+	return d.observe(ctx, func(now *roster.Roster) []string {
+		pending := now.Undone()
+		for _, node := range now.SurgeIn(record.SurgeAdded, record.SurgeServing).Where(now.InFlight) {
 			pending = append(pending, "surge node "+node.Name+": its change was interrupted")
 		}
-		if len(pending) == 0 && s.rollIsSpent() {
+		if len(pending) == 0 && now.RollIsSpent() {
 			pending = append(pending, "pool "+d.target.Name+": the holds of its last roll are not released")
 		}
 		return pending
 	})
 }
 
-// rollIsSpent reports holds that no scale-in will come to release.
-func (s *survey) rollIsSpent() bool {
-	return !s.record.HoldsSurge() && (s.record.Roll != nil || len(s.leftovers()) > 0)
-}
-
 // Run implements step.Step.
 func (d Drain) Run(ctx context.Context) error {
-	return d.exclusively(ctx, "cannot be rolled", func(ctx context.Context, s *survey) (err error) {
-		if err := d.store.CheckTarget(s.record); err != nil {
+	return d.exclusively(ctx, "cannot be rolled", func(ctx context.Context, now *roster.Roster) (err error) {
+		if err := d.store.CheckTarget(now.Record); err != nil {
 			return err
 		}
 		// A node may join during a pass, so passes go on until one finds no work.
 		for {
-			if s, err = d.adoptNewcomers(ctx, s); err != nil {
+			if now, err = d.adoptNewcomers(ctx, now); err != nil {
 				return err
 			}
 			var transient record.Nodes
-			if s, transient, err = d.inspect(ctx, s); err != nil {
+			if now, transient, err = d.inspect(ctx, now); err != nil {
 				return err
 			}
 			// Nodes in flight go first, and may be why health fails.
-			if !slices.ContainsFunc(s.work(), s.inFlight) {
-				if s, err = d.persist(ctx, s, transient); err != nil {
+			if !slices.ContainsFunc(now.Work(), now.InFlight) {
+				if now, err = d.persist(ctx, now, transient); err != nil {
 					return err
 				}
 				transient = nil
 			}
-			if len(s.work()) == 0 {
+			if len(now.Work()) == 0 {
 				break
 			}
-			if err := d.pass(ctx, s, transient); err != nil {
+			if err := d.pass(ctx, now, transient); err != nil {
 				return err
 			}
-			if s, err = d.survey(ctx); err != nil {
+			if now, err = d.liveRoster(ctx); err != nil {
 				return err
 			}
 		}
-		if s.rollIsSpent() {
+		if now.RollIsSpent() {
 			if err := d.closeRoll(ctx); err != nil {
 				return err
 			}
 		}
-		return d.awaitResources(ctx, s)
+		return d.awaitResources(ctx, now)
 	})
 }
 
-// work returns the nodes to take in hand, in order. Surge nodes go first, and
-// only for as long as a member needs them.
-func (s *survey) work() record.Nodes {
-	members := s.memberWork()
-	if len(s.outdated()) == 0 {
-		return append(s.surgeIn(record.SurgeAdded, record.SurgeServing).Where(s.inFlight), members...)
-	}
-	return slices.Concat(
-		s.surgeIn(record.SurgeAdded, record.SurgeLeaving),
-		s.surgeIn(record.SurgeServing).Where(func(node record.Node) bool { return s.unproven(node) || s.inFlight(node) }),
-		members,
-	)
-}
-
-func (s *survey) memberWork() record.Nodes {
-	members := s.members.Where(func(node record.Node) bool { return s.unproven(node) || s.inFlight(node) })
-	key := s.pool.target.TopologyKey
-	slices.SortStableFunc(members, func(a, b record.Node) int { return cmp.Compare(a.Labels[key], b.Labels[key]) })
-	return members
-}
-
 // pass takes each node in hand once, but for those that only lack boot files.
-func (d Drain) pass(ctx context.Context, s *survey, transient record.Nodes) error {
+func (d Drain) pass(ctx context.Context, now *roster.Roster, transient record.Nodes) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	r, err := d.newRoller(ctx)
 	if err != nil {
 		return err
 	}
-	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit { return s.updates(r.drainer.HasPods) })
+	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit { return now.Updates(r.drainer.HasPods) })
 	if err != nil {
 		return err
 	}
@@ -117,21 +91,21 @@ func (d Drain) pass(ctx context.Context, s *survey, transient record.Nodes) erro
 	if err := schedule.CheckStart(ctx); err != nil {
 		return err
 	}
-	if lacking := s.surgeLacking(); lacking > 0 {
+	if lacking := now.SurgeLacking(); lacking > 0 {
 		return &step.Failure{
 			Summary: "Pool " + d.target.Name + " has not surged",
-			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(s.outdated().Names())),
+			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(now.Outdated().Names())),
 			Remedy:  "Put the receipt of an upgrade_nodepool_surge in this step's `after`, and apply again.",
 		}
 	}
-	if err := r.checkCanFinish(ctx, s); err != nil {
+	if err := r.checkCanFinish(ctx, now); err != nil {
 		return err
 	}
-	if _, err := d.openRoll(ctx, s); err != nil {
+	if _, err := d.openRoll(ctx, now); err != nil {
 		return err
 	}
 
-	nodes := s.work().ByName()
+	nodes := now.Work().ByName()
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		if err := d.holdMachine(ctx, nodes[unit.Name].Node); err != nil {
 			return err
@@ -159,8 +133,8 @@ func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
 
 // awaitResources waits for members that have every change and still offer too
 // little. Draining them would not help.
-func (d Drain) awaitResources(ctx context.Context, s *survey) error {
-	short := s.members.Where(func(node record.Node) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
+func (d Drain) awaitResources(ctx context.Context, now *roster.Roster) error {
+	short := now.Members.Where(func(node record.Node) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
 	if len(short) == 0 {
 		return nil
 	}

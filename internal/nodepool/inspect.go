@@ -13,6 +13,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -30,20 +31,20 @@ const (
 )
 
 // inspect marks the outdated members that turn out to comply, so that they are never
-// disrupted, and returns a new survey. The transient ones comply only until their next boot.
-func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient record.Nodes, _ error) {
-	candidates := s.work().Where(func(node record.Node) bool {
-		checkable := !slices.ContainsFunc(p.unproven(node), func(change nodeconfig.Change) bool { return !change.Checkable() })
-		isNew := s.progress(node) == rollout.Behind && s.record.SurgeStateOf(node.Node) == ""
-		return kube.NodeReady(node.Node) && (isNew && checkable || s.progress(node) == rollout.OnTrial)
+// disrupted, and returns a new roster. The transient ones comply only until their next boot.
+func (p *Pool) inspect(ctx context.Context, now *roster.Roster) (_ *roster.Roster, transient record.Nodes, _ error) {
+	candidates := now.Work().Where(func(node record.Node) bool {
+		checkable := !slices.ContainsFunc(node.Unproven(p.target.Config), func(change nodeconfig.Change) bool { return !change.Checkable() })
+		isNew := now.Progress(node) == rollout.Behind && now.Record.SurgeStateOf(node.Node) == ""
+		return kube.NodeReady(node.Node) && (isNew && checkable || now.Progress(node) == rollout.OnTrial)
 	})
 	if len(candidates) == 0 {
-		return s, nil, nil
+		return now, nil, nil
 	}
 	var found sync.Map
 	err := parallel.Each(candidates, func(node record.Node) (err error) {
 		ctx := progress.WithUnit(ctx, node.Name)
-		if s.inFlight(node) {
+		if now.InFlight(node) {
 			err = p.recheck(ctx, node)
 		} else if err = p.inspectNode(ctx, node); errors.Is(err, nodeconfig.ErrTransient) {
 			found.Store(node.Name, true)
@@ -54,8 +55,8 @@ func (p *Pool) inspect(ctx context.Context, s *survey) (_ *survey, transient rec
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err = p.resurvey(ctx)
-	return s, candidates.Where(func(node record.Node) bool { _, ok := found.Load(node.Name); return ok }), err
+	now, err = p.adoptedRoster(ctx)
+	return now, candidates.Where(func(node record.Node) bool { _, ok := found.Load(node.Name); return ok }), err
 }
 
 // inspectNode changes nothing on the node. It gives ErrTransient for one that lacks only boot files.
@@ -66,7 +67,7 @@ func (p *Pool) inspectNode(ctx context.Context, node record.Node) error {
 		return err
 	}
 	var transient error
-	for _, change := range p.unproven(node) {
+	for _, change := range node.Unproven(p.target.Config) {
 		switch absent, err := p.check(ctx, m, change); {
 		case err != nil:
 			return err

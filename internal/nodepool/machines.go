@@ -12,6 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -44,69 +45,60 @@ func (p *Pool) withDeployment(ctx context.Context, use func(*clusterapi.Deployme
 	return use(d)
 }
 
-// machineNodes returns the nodes that the scaler counts.
-func (s *survey) machineNodes() []*corev1.Node {
-	var nodes []*corev1.Node
-	for _, node := range slices.Concat(s.members, s.surge, s.excluded) {
-		nodes = append(nodes, node.Node)
-	}
-	return nodes
-}
-
 // preflightDeployment refuses at plan time what the strategy, the surge or the drain would.
-func (p *Pool) preflightDeployment(ctx context.Context, s *survey) error {
-	if s.population() == 0 && p.target.Deployment() != nil {
+func (p *Pool) preflightDeployment(ctx context.Context, now *roster.Roster) error {
+	if len(now.Population()) == 0 && p.target.Deployment() != nil {
 		// The same apply may be about to make the MachineDeployment.
 		_, err := p.clients.Management()
 		return err
 	}
 	if err := p.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-		return d.CheckEnrol(ctx, p.enrolment(), s.machineNodes())
+		return d.CheckEnrol(ctx, p.enrolment(), now.Population().Objects())
 	}); err != nil {
 		return err
 	}
-	return p.checkDeployment(ctx, s)
+	return p.checkDeployment(ctx, now)
 }
 
 // checkDeployment refuses to start on another node while something else is changing
 // the machines. It never stands in the way of finishing a node in flight.
-func (p *Pool) checkDeployment(ctx context.Context, s *survey) error {
-	if len(s.outdated()) == 0 || slices.ContainsFunc(s.work(), s.inFlight) {
+func (p *Pool) checkDeployment(ctx context.Context, now *roster.Roster) error {
+	if len(now.Outdated()) == 0 || slices.ContainsFunc(now.Work(), now.InFlight) {
 		return nil
 	}
-	surge, _ := s.limits()
-	roll := clusterapi.Roll{Nodes: s.machineNodes(), Surges: surge > 0, Surged: s.record.HoldsSurge()}
+	surge, _ := now.Limits()
+	roll := clusterapi.Roll{Nodes: now.Population().Objects(), Surges: surge > 0, Surged: now.Record.HoldsSurge()}
 	if roll.Surged {
 		// Cluster API learns of a new node a little after it has joined.
-		roll.Nodes = slices.DeleteFunc(roll.Nodes, func(node *corev1.Node) bool { return s.record.Roll.Members[node.Name] != node.UID })
+		roll.Nodes = slices.DeleteFunc(roll.Nodes, func(node *corev1.Node) bool { return now.Record.Roll.Members[node.Name] != node.UID })
 	}
 	return p.withDeployment(ctx, func(d *clusterapi.Deployment) error { return d.Check(ctx, roll) })
 }
 
 // checkRemovable spares the surge nodes a drain that no removal could follow.
-func (p *Pool) checkRemovable(ctx context.Context, s *survey) error {
-	if len(s.surge) == 0 {
+func (p *Pool) checkRemovable(ctx context.Context, now *roster.Roster) error {
+	if len(now.Surge) == 0 {
 		return nil
 	}
 	return p.withDeployment(ctx, func(d *clusterapi.Deployment) error { return d.Check(ctx, clusterapi.Roll{Surges: true, Surged: true}) })
 }
 
 // replacedSurge returns the surge nodes whose machines Cluster API is replacing: they are gone, and not on our request.
-func (s *survey) replacedSurge() []string {
-	if s.record.Roll == nil || s.pool.target.Deployment() == nil || s.mayLag {
+func (p *Pool) replacedSurge(now *roster.Roster) []string {
+	if now.Record.Roll == nil || p.target.Deployment() == nil || now.MayLag {
 		return nil
 	}
-	present := s.all().ByName()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(s.record.Roll.Surge)), func(name string) bool {
-		node := s.record.Roll.Surge[name]
+	present := now.All().ByName()
+	return slices.DeleteFunc(slices.Collect(maps.Keys(now.Record.Roll.Surge)), func(name string) bool {
+		node := now.Record.Roll.Surge[name]
 		return node.State == record.SurgeRemoving || present[name].Node != nil && present[name].UID == node.UID
 	})
 }
 
 // awaitReplacements has the replacement of a surge node taken for one, and not for a member that stays.
-func (p *Pool) awaitReplacements(ctx context.Context, s *survey) (err error) {
-	if replaced := s.replacedSurge(); len(replaced) > 0 {
-		s.record, err = p.store.Edit(ctx, func(r *record.Record) {
+func (p *Pool) awaitReplacements(ctx context.Context, now *roster.Roster) (err error) {
+	if replaced := p.replacedSurge(now); len(replaced) > 0 {
+		now.Record, err = p.store.Edit(ctx, func(r *record.Record) {
 			before := len(r.Roll.Surge)
 			maps.DeleteFunc(r.Roll.Surge, func(name string, _ record.SurgeNode) bool { return slices.Contains(replaced, name) })
 			r.Roll.Awaited += before - len(r.Roll.Surge)
@@ -138,15 +130,15 @@ func (p *Pool) liftMachine(ctx context.Context, node *corev1.Node) error {
 // settleMachines takes back the request for nodes that never joined, and waits
 // until every removed machine is gone. It returns how many are still requested.
 func (p *Pool) settleMachines(ctx context.Context) (awaited int, err error) {
-	s, err := p.survey(ctx)
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return 0, err
 	}
-	awaited = s.record.Roll.Awaited
+	awaited = now.Record.Roll.Awaited
 	err = p.withDeployment(ctx, func(d *clusterapi.Deployment) error {
 		if awaited > 0 {
 			// The replacement of a lost member has no node either, and must stay.
-			err := d.Withdraw(ctx, max(s.population(), len(s.record.Roll.Members)))
+			err := d.Withdraw(ctx, max(len(now.Population()), len(now.Record.Roll.Members)))
 			if err == nil {
 				awaited = 0
 			} else if !step.IsFailure(err) {

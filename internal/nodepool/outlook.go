@@ -10,6 +10,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -48,21 +49,21 @@ type outlook struct {
 }
 
 // assess simulates the roll, and finds what would keep the outdated members from being rolled.
-func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
+func (p *Pool) assess(now *roster.Roster, drainer *evict.Drainer) (o outlook, err error) {
 	// Those in flight go first.
-	work := s.memberWork()
-	work = slices.Concat(work.Where(s.inFlight), work.Where(func(node record.Node) bool { return !s.inFlight(node) }))
-	outdated := work.Where(s.unproven)
-	surge, unavailable := s.limits()
+	work := now.MemberWork()
+	work = slices.Concat(work.Where(now.InFlight), work.Where(func(node record.Node) bool { return !now.InFlight(node) }))
+	outdated := work.Where(now.IsOutdated)
+	surge, unavailable := now.Limits()
 	roll := placement.Roll{
 		Order:     outdated.Names(),
-		Returning: work.Where(func(node record.Node) bool { return s.inFlight(node) && node.Hold.Cordon }).Names(),
-		Surge:     s.surgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(),
-		NewNodes:  s.surgeLacking(),
-		Gains:     s.pool.target.Config.Allocatable(),
+		Returning: work.Where(func(node record.Node) bool { return now.InFlight(node) && node.Hold.Cordon }).Names(),
+		Surge:     now.SurgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(),
+		NewNodes:  now.SurgeLacking(),
+		Gains:     p.target.Config.Allocatable(),
 	}
-	if s.pool.target.Standby() != nil {
-		spares := s.readySpares()
+	if p.target.Standby() != nil {
+		spares := now.ReadySpares()
 		roll.Surge, roll.NewNodes = append(roll.Surge, spares[:min(len(spares), roll.NewNodes)].Names()...), 0
 	}
 	o.Simulation, err = drainer.Simulate(roll)
@@ -70,21 +71,21 @@ func (s *survey) assess(drainer *evict.Drainer) (o outlook, err error) {
 	if len(outdated) > 0 {
 		o.Surge = surge
 	}
-	if o.Reboots = len(outdated.Where(s.mayReboot)); o.Reboots > 0 {
-		o.Reboots += s.surgeLacking() + len(s.surge.Where(s.mayReboot))
+	if o.Reboots = len(outdated.Where(p.mayReboot)); o.Reboots > 0 {
+		o.Reboots += now.SurgeLacking() + len(now.Surge.Where(p.mayReboot))
 	}
-	return o, errors.Join(s.checkReachable(), s.checkRoom(), s.checkSpares(), s.checkTopology(), s.checkAccess(), err)
+	return o, errors.Join(p.checkReachable(now), p.checkRoom(now), p.checkSpares(now), p.checkTopology(now), p.checkAccess(now), err)
 }
 
-func (s *survey) mayReboot(node record.Node) bool {
-	return slices.ContainsFunc(s.pool.unproven(node), nodeconfig.Change.MayReboot)
+func (p *Pool) mayReboot(node record.Node) bool {
+	return slices.ContainsFunc(node.Unproven(p.target.Config), nodeconfig.Change.MayReboot)
 }
 
 // checkCanFinish is the precondition of every hold: nothing would stop the roll halfway.
-func (r roller) checkCanFinish(ctx context.Context, s *survey) error {
-	o, err := s.assess(r.drainer)
+func (r roller) checkCanFinish(ctx context.Context, now *roster.Roster) error {
+	o, err := r.assess(now, r.drainer)
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.checkPermissions(ctx, o.Namespaces), r.checkDeployment(ctx, s))
+	return errors.Join(r.checkPermissions(ctx, o.Namespaces), r.checkDeployment(ctx, now))
 }

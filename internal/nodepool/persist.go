@@ -6,15 +6,16 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
-// persist writes the boot files of nodes that already run what is required, and returns a new survey.
+// persist writes the boot files of nodes that already run what is required, and returns a new roster.
 // That takes no node out of service. But a bad boot file breaks the next boot, so it is a roll like any other.
-func (p *Pool) persist(ctx context.Context, s *survey, transient record.Nodes) (*survey, error) {
+func (p *Pool) persist(ctx context.Context, now *roster.Roster, transient record.Nodes) (*roster.Roster, error) {
 	if len(transient) == 0 {
-		return s, nil
+		return now, nil
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -23,9 +24,8 @@ func (p *Pool) persist(ctx context.Context, s *survey, transient record.Nodes) (
 		return nil, err
 	}
 	nodes := transient.ByName()
-	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit {
-		work := s.unstarted().Where(func(node record.Node) bool { return nodes[node.Name].Node != nil })
-		return s.units(work, s.progress, r.drainer.HasPods)
+	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit {
+		return now.BootFileWrites(transient.Names(), r.drainer.HasPods)
 	})
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (p *Pool) persist(ctx context.Context, s *survey, transient record.Nodes) (
 	if err := schedule.Run(ctx); err != nil {
 		return nil, err
 	}
-	return p.resurvey(ctx)
+	return p.adoptedRoster(ctx)
 }
 
 func (p *Pool) writeBootFiles(ctx context.Context, node record.Node) error {
@@ -49,7 +49,7 @@ func (p *Pool) writeBootFiles(ctx context.Context, node record.Node) error {
 	if err != nil {
 		return err
 	}
-	for _, change := range p.unproven(node) {
+	for _, change := range node.Unproven(p.target.Config) {
 		absent, err := p.check(ctx, m, change)
 		if errors.Is(absent, nodeconfig.ErrTransient) {
 			change = change.Adopt()

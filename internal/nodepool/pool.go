@@ -15,6 +15,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -53,36 +54,36 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 // Locate implements step.Locator.
 func (p *Pool) Locate(ctx context.Context) (string, error) { return p.cluster.Locate(ctx) }
 
-// exclusively runs work as the pool's one writer, on a survey taken under the
+// exclusively runs work as the pool's one writer, on a roster taken under the
 // lease. An error that is no step.Failure gets the summary "Pool NAME <failed>".
-func (p *Pool) exclusively(ctx context.Context, failed string, work func(context.Context, *survey) error) error {
+func (p *Pool) exclusively(ctx context.Context, failed string, work func(context.Context, *roster.Roster) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	ctx, flush := p.cluster.WithEvents(ctx, p.eventSubject)
 	defer flush()
 
 	err := p.cluster.WithLease(ctx, p.store.Namespace, p.store.Name, func(ctx context.Context) error {
-		s, err := p.survey(ctx)
+		now, err := p.liveRoster(ctx)
 		if err != nil {
 			return err
 		}
-		return work(ctx, s)
+		return work(ctx, now)
 	})
 	return p.withHeld(ctx, err, "Pool "+p.target.Name+" "+failed)
 }
 
 // withHeld ends an error with what stays out of its normal state.
 func (p *Pool) withHeld(ctx context.Context, err error, summary string) error {
-	s := &survey{pool: p, record: p.store.Latest()}
-	if err != nil && len(s.record.Units) > 0 {
+	now := &roster.Roster{Target: p.target, Record: p.store.Latest()}
+	if err != nil && len(now.Record.Units) > 0 {
 		// Only the nodes can say which are cordoned, and an interrupted run must say it too.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
-		if live, err := p.survey(ctx); err == nil {
-			s = live
+		if live, err := p.liveRoster(ctx); err == nil {
+			now = live
 		}
 	}
-	return step.WithHeld(err, summary, s.record.Held(s.all()))
+	return step.WithHeld(err, summary, now.Held())
 }
 
 func (p *Pool) eventSubject(node string) corev1.ObjectReference {
@@ -94,13 +95,13 @@ func (p *Pool) eventSubject(node string) corev1.ObjectReference {
 }
 
 // observe is the Observe of a step that follows the strategy.
-func (p *Pool) observe(ctx context.Context, pending func(*survey) []string) (step.Status, error) {
-	s, err := p.survey(ctx)
+func (p *Pool) observe(ctx context.Context, pending func(*roster.Roster) []string) (step.Status, error) {
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return step.Status{}, err
 	}
-	if s.record.Target != p.target.Digest {
+	if now.Record.Target != p.target.Digest {
 		return step.Status{Pending: []string{"pool " + p.target.Name + ": its record is missing, or has another target"}}, nil
 	}
-	return step.Status{Pending: pending(s)}, nil
+	return step.Status{Pending: pending(now)}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -29,22 +30,22 @@ func (st Strategy) Preflight(ctx context.Context) ([]step.Warning, error) {
 
 // preflight reads the pods only if a node is outdated.
 func (p *Pool) preflight(ctx context.Context, previous map[string]string) (Preview, []step.Warning, error) {
-	s, err := p.survey(ctx)
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return Preview{}, nil, p.unreadable(err)
 	}
-	warnings := s.exclusionWarnings()
-	if empty := step.Failures(p.checkNotEmpty(s), ""); empty != nil {
+	warnings := p.exclusionWarnings(now)
+	if empty := step.Failures(p.checkNotEmpty(now), ""); empty != nil {
 		// The same apply may be about to make the nodes.
 		warnings = append(warnings, step.Warning{Summary: empty[0].Summary, Detail: empty[0].Detail()})
 	}
-	if len(s.outdated())+len(s.surge) > 0 {
+	if len(now.Outdated())+len(now.Surge) > 0 {
 		warnings = append(warnings, p.WindowWarnings(ctx)...)
 	}
 	if !p.foreign {
-		err = errors.Join(p.checkClaim(ctx, s, previous), p.preflightDeployment(ctx, s))
+		err = errors.Join(p.checkClaim(ctx, now, previous), p.preflightDeployment(ctx, now))
 	}
-	if err != nil || len(s.outdated()) == 0 {
+	if err != nil || len(now.Outdated()) == 0 {
 		return Preview{}, warnings, p.unreadable(err)
 	}
 
@@ -54,7 +55,7 @@ func (p *Pool) preflight(ctx context.Context, previous map[string]string) (Previ
 	if err != nil {
 		return Preview{}, warnings, p.unreadable(err)
 	}
-	o, err := s.assess(drainer)
+	o, err := p.assess(now, drainer)
 	if !p.foreign && !p.clients.PlanOnlyReads {
 		err = errors.Join(err, p.checkPermissions(ctx, o.Namespaces))
 	}
@@ -71,8 +72,8 @@ func (p *Pool) watch(ctx context.Context) (*kube.View, *evict.Drainer, error) {
 	return view, drainer, err
 }
 
-func (s *survey) exclusionWarnings() []step.Warning {
-	policy, present := s.pool.target, s.excluded.ByName()
+func (p *Pool) exclusionWarnings(now *roster.Roster) []step.Warning {
+	policy, present := p.target, now.Excluded.ByName()
 	if len(policy.Exclude) == 0 {
 		return nil
 	}
@@ -80,8 +81,8 @@ func (s *survey) exclusionWarnings() []step.Warning {
 	for _, name := range slices.Sorted(maps.Keys(policy.Exclude)) {
 		line := name + ": " + policy.Exclude[name]
 		if node, ok := present[name]; !ok {
-			line += " (the pool has no such node. " + step.Nearest(name, s.all().Names()) + ")"
-		} else if s.inFlight(node) {
+			line += " (the pool has no such node. " + step.Nearest(name, now.All().Names()) + ")"
+		} else if now.InFlight(node) {
 			line += " (it stays cordoned, and its change resumes once it is no longer excluded)"
 		}
 		lines = append(lines, line)
@@ -93,73 +94,68 @@ func (s *survey) exclusionWarnings() []step.Warning {
 	}}
 }
 
-// unstarted returns the outdated members that are not in flight yet.
-func (s *survey) unstarted() record.Nodes {
-	return s.outdated().Where(func(node record.Node) bool { return !s.inFlight(node) })
-}
-
-func (s *survey) checkReachable() error {
-	down := s.unstarted().Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) })
+func (p *Pool) checkReachable(now *roster.Roster) error {
+	down := now.Unstarted().Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) })
 	if len(down) == 0 {
 		return nil
 	}
-	return s.cannotRoll(fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(down.Names())),
+	return p.cannotRoll(now, fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(down.Names())),
 		"Bring each back, or name it in `exclude`, then apply again.")
 }
 
 // checkRoom asks whether one more node could go once all that we hold is in service.
-func (s *survey) checkRoom() error {
-	if !slices.ContainsFunc(s.unstarted(), record.Node.Available) {
+func (p *Pool) checkRoom(now *roster.Roster) error {
+	if !slices.ContainsFunc(now.Unstarted(), func(node record.Node) bool { return node.Available() }) {
 		return nil
 	}
-	policy := s.pool.target
-	surge, unavailable := s.limits()
+	policy := p.target
+	surge, unavailable := now.Limits()
 	if surge+unavailable == 0 {
-		return s.cannotRoll(fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
-			policy.MaxUnavailable, step.Count(s.size(), "node")), "Raise max_unavailable, or set max_surge.")
+		return p.cannotRoll(now, fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
+			policy.MaxUnavailable, step.Count(now.Size(), "node")), "Raise max_unavailable, or set max_surge.")
 	}
-	usable := s.members.Where(func(node record.Node) bool { return node.Available() || s.inFlight(node) && node.Hold.Cordon }).ByName()
-	if len(usable)+max(surge, len(s.surge)) > s.floor() {
+	usable := now.Members.Where(func(node record.Node) bool { return node.Available() || now.InFlight(node) && node.Hold.Cordon }).ByName()
+	if len(usable)+max(surge, len(now.Surge)) > now.Floor() {
 		return nil
 	}
-	expected := s.members.Names()
-	if s.record.Roll != nil {
-		expected = slices.Collect(maps.Keys(s.record.Roll.Members))
+	expected := now.Members.Names()
+	if now.Record.Roll != nil {
+		expected = slices.Collect(maps.Keys(now.Record.Roll.Members))
 	}
 	missing := slices.DeleteFunc(expected, func(name string) bool { return usable[name].Node != nil || policy.Excludes(name) })
-	return s.cannotRoll(
+	return p.cannotRoll(now,
 		fmt.Errorf("max_surge %d and max_unavailable %d are used up by nodes that are cordoned, not Ready or gone: %s",
 			surge, unavailable, step.Names(missing)),
 		"Bring them back, name them in `exclude`, or raise a limit, then apply again.")
 }
 
-func (s *survey) checkSpares() error {
-	if s.pool.target.Standby() == nil || len(s.readySpares()) >= s.surgeLacking() {
+func (p *Pool) checkSpares(now *roster.Roster) error {
+	if p.target.Standby() == nil || len(now.ReadySpares()) >= now.SurgeLacking() {
 		return nil
 	}
-	return s.cannotRoll(
-		fmt.Errorf("the surge needs %s, and it has %d Ready", step.Count(s.surgeLacking(), "more spare"), len(s.readySpares())),
+	return p.cannotRoll(now,
+		fmt.Errorf("the surge needs %s, and it has %d Ready", step.Count(now.SurgeLacking(), "more spare"), len(now.ReadySpares())),
 		"A spare is cordoned, and has the labels of both node_selector and scaler.standby.node_selector. Add one, or lower max_surge.")
 }
 
-func (s *survey) checkTopology() error {
-	key := s.pool.target.TopologyKey
-	unlabelled := s.outdated().Where(func(node record.Node) bool { return key != "" && !metav1.HasLabel(node.ObjectMeta, key) })
+func (p *Pool) checkTopology(now *roster.Roster) error {
+	key := p.target.TopologyKey
+	unlabelled := now.Outdated().Where(func(node record.Node) bool { return key != "" && !metav1.HasLabel(node.ObjectMeta, key) })
 	if len(unlabelled) == 0 {
 		return nil
 	}
-	return s.cannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
+	return p.cannotRoll(now, fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
 		"Label the nodes, or correct topology_key.")
 }
 
-func (s *survey) checkAccess() error {
-	if access := s.pool.target.NodeAccess; access == nil || access.SSH == nil {
+func (p *Pool) checkAccess(now *roster.Roster) error {
+	if access := p.target.NodeAccess; access == nil || access.SSH == nil {
 		return nil
 	}
-	_, err := s.pool.clients.SSH()
+	_, err := p.clients.SSH()
 	return err
 }
 
-func (s *survey) cannotRoll(cause error, remedy string) error {
-	return &step.Failure{Summary: "Pool " + s.pool.target.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
+func (p *Pool) cannotRoll(now *roster.Roster, cause error, remedy string) error {
+	return &step.Failure{Summary: "Pool " + p.target.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
 }

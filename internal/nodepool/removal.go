@@ -9,28 +9,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// removalIsOpen reports whether the scaler has yet to confirm a removal. A Node
-// that is gone does not show that its machine is.
-func (s *survey) removalIsOpen(name string) bool {
-	return s.record.Roll != nil && s.record.Roll.Surge[name].State == record.SurgeRemoving &&
-		s.pool.target.Standby() == nil && !s.pool.target.Excludes(name)
-}
-
 // finishRemovals repeats the open removals of nodes that have left the cluster.
-func (r roller) finishRemovals(ctx context.Context, s *survey) error {
-	if s.record.Roll == nil {
-		return nil
-	}
-	present := s.surge.ByName()
-	for _, name := range slices.Sorted(maps.Keys(s.record.Roll.Surge)) {
-		if present[name].Node != nil || !s.removalIsOpen(name) {
+func (r roller) finishRemovals(ctx context.Context, now *roster.Roster) error {
+	present := now.Surge.ByName()
+	for _, name := range r.openRemovals(now) {
+		if present[name].Node != nil {
 			continue
 		}
-		if err := r.remove(progress.WithUnit(ctx, name), s.record.Roll.Surge[name].AsNode(name)); err != nil {
+		if err := r.remove(progress.WithUnit(ctx, name), now.Record.Roll.Surge[name].AsNode(name)); err != nil {
 			return err
 		}
 	}
@@ -62,12 +53,12 @@ func (r roller) remove(ctx context.Context, node *corev1.Node) error {
 
 // removeMachine confirms that this node left, and no other in its place.
 func (r roller) removeMachine(ctx context.Context, node *corev1.Node) error {
-	s, err := r.survey(ctx)
+	now, err := r.liveRoster(ctx)
 	if err != nil {
 		return err
 	}
-	size := s.population()
-	if slices.ContainsFunc(s.surge, func(other record.Node) bool { return other.UID == node.UID }) {
+	size := len(now.Population())
+	if slices.ContainsFunc(now.Surge, func(other record.Node) bool { return other.UID == node.UID }) {
 		size--
 	} else if heir, err := r.view.Nodes.Get(node.Name); err == nil && heir.UID != node.UID {
 		// The scaler would remove the node that has the name now.
@@ -84,10 +75,21 @@ func (r roller) removeMachine(ctx context.Context, node *corev1.Node) error {
 		if _, present := r.seen(node); !present {
 			return "", nil
 		}
-		lost := s.members.Where(func(member record.Node) bool { _, present := r.seen(member.Node); return !present })
+		lost := now.Members.Where(func(member record.Node) bool { _, present := r.seen(member.Node); return !present })
 		if len(lost) > 0 {
 			return "", fmt.Errorf("%s left the cluster in its place: the scaler must remove exactly the node that it is given", step.Names(lost.Names()))
 		}
 		return "the node to leave the cluster", nil
+	})
+}
+
+// openRemovals names the surge nodes whose removal the scaler has yet to confirm. A Node
+// that is gone does not show that its machine is.
+func (p *Pool) openRemovals(now *roster.Roster) []string {
+	if now.Record.Roll == nil || p.target.Standby() != nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(now.Record.Roll.Surge)), func(name string) bool {
+		return now.Record.Roll.Surge[name].State != record.SurgeRemoving || p.target.Excludes(name)
 	})
 }

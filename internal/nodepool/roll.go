@@ -2,13 +2,13 @@ package nodepool
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -24,37 +24,37 @@ func (p *Pool) WindowWarnings(ctx context.Context) []step.Warning {
 
 // openRoll records the pool's size unless a roll has, and takes the holds that
 // last for the roll.
-func (p *Pool) openRoll(ctx context.Context, s *survey) (*survey, error) {
+func (p *Pool) openRoll(ctx context.Context, now *roster.Roster) (*roster.Roster, error) {
 	if _, err := p.store.Edit(ctx, func(r *record.Record) {
 		if r.Roll == nil {
 			r.Roll = &record.Roll{Members: map[string]types.UID{}}
-			for _, node := range slices.Concat(s.members, s.excluded) {
+			for _, node := range slices.Concat(now.Members, now.Excluded) {
 				r.Roll.Members[node.Name] = node.UID
 			}
 		}
-		s.forgetDeparted(r)
+		now.ForgetDeparted(r, p.openRemovals(now))
 		r.MarkUnverified(record.NodeChanges)
 	}); err != nil {
 		return nil, err
 	}
-	if err := p.store.EditNodes(ctx, slices.Concat(s.members, s.surge), func(node *record.Node) {
+	if err := p.store.EditNodes(ctx, now.Counted(), func(node *record.Node) {
 		node.Enrol(p.target.PoolID)
 		node.Pin()
-		node.SetOutdated(s.unproven(*node))
+		node.SetOutdated(now.IsOutdated(*node))
 	}); err != nil {
 		return nil, err
 	}
-	return p.resurvey(ctx)
+	return p.adoptedRoster(ctx)
 }
 
 // closeRoll releases the roll's holds, and only then forgets it.
 func (p *Pool) closeRoll(ctx context.Context) error {
-	s, err := p.survey(ctx)
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.store.EditNodes(ctx, s.leftovers(), func(node *record.Node) {
-		if !s.inFlight(*node) {
+	if err := p.store.EditNodes(ctx, now.Leftovers(), func(node *record.Node) {
+		if !now.InFlight(*node) {
 			node.Uncordon()
 		}
 		node.Release()
@@ -65,29 +65,9 @@ func (p *Pool) closeRoll(ctx context.Context) error {
 		return err
 	}
 	_, err = p.store.Update(ctx, func(r *record.Record) error {
-		s.forgetDeparted(r)
+		now.ForgetDeparted(r, p.openRemovals(now))
 		r.Roll = nil
 		return nil
 	})
 	return err
-}
-
-// leftovers returns the nodes with a hold that no unit accounts for.
-func (s *survey) leftovers() record.Nodes {
-	return s.all().Where(func(node record.Node) bool {
-		return node.Member.Pool == s.pool.target.PoolID && (node.Hold.Pinned || node.Tainted() || node.Hold.Cordon && !s.inFlight(node))
-	})
-}
-
-// forgetDeparted drops the units and surge nodes that are no longer in the
-// cluster, and of which the scaler has nothing left to remove.
-func (s *survey) forgetDeparted(r *record.Record) {
-	present := s.all().ByName()
-	departed := func(name string, uid types.UID) bool { return present[name].Node == nil || present[name].UID != uid }
-	maps.DeleteFunc(r.Units, func(name string, u record.Unit) bool { return departed(name, u.UID) })
-	if r.Roll != nil {
-		maps.DeleteFunc(r.Roll.Surge, func(name string, node record.SurgeNode) bool {
-			return departed(name, node.UID) && !s.removalIsOpen(name)
-		})
-	}
 }

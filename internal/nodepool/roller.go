@@ -7,6 +7,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -26,30 +27,30 @@ func (p *Pool) newRoller(ctx context.Context) (roller, error) {
 	return roller{Pool: p, view: view, drainer: drainer}, err
 }
 
-// schedule returns a roll that keeps the pool's floor, windows and health checks. units says what a survey leaves to do.
-func (r roller) schedule(s *survey, units func(*survey) []rollout.Unit) (rollout.Roll, error) {
-	surge, unavailable := s.limits()
-	first := s.all().ByName()
+// schedule returns a roll that keeps the pool's floor, windows and health checks. units says what a roster leaves to do.
+func (r roller) schedule(now *roster.Roster, units func(*roster.Roster) []rollout.Unit) (rollout.Roll, error) {
+	surge, unavailable := now.Limits()
+	first := now.All().ByName()
 	schedule := rollout.Roll{
-		Units: units(s),
+		Units: units(now),
 		Look: func(context.Context, []string) (_ []rollout.Unit, err error) {
-			if s, err = r.glance(r.view); err != nil {
+			if now, err = r.cachedRoster(r.view); err != nil {
 				return nil, err
 			}
 			// A node that has taken another's name counts towards the floor, and its own work is for the next pass.
-			now, nodes := units(s), s.all().ByName()
-			for i, unit := range now {
+			seen, nodes := units(now), now.All().ByName()
+			for i, unit := range seen {
 				if was, ok := first[unit.Name]; ok && was.UID != nodes[unit.Name].UID {
-					now[i].Progress = rollout.Done
+					seen[i].Progress = rollout.Done
 				}
 			}
-			return now, nil
+			return seen, nil
 		},
 		Noun:        "node",
-		Floor:       s.floor(),
+		Floor:       now.Floor(),
 		BatchSize:   surge + unavailable,
 		CheckWindow: r.checkWindow,
-		Choose:      func(admitted, inFlight []string) (string, string) { return r.choose(s, admitted, inFlight) },
+		Choose:      func(admitted, inFlight []string) (string, string) { return r.choose(now, admitted, inFlight) },
 		Changed:     r.view.Changed,
 		Patience:    r.target.NodeWait(),
 	}

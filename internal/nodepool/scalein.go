@@ -12,6 +12,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -26,12 +27,12 @@ type ScaleIn struct {
 
 // Observe implements step.Step.
 func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
-	return si.observe(ctx, func(s *survey) []string {
+	return si.observe(ctx, func(now *roster.Roster) []string {
 		var pending []string
-		for _, node := range s.surge {
+		for _, node := range now.Surge {
 			pending = append(pending, "node "+node.Name+": held as a surge node")
 		}
-		if len(pending) == 0 && s.record.HoldsSurge() {
+		if len(pending) == 0 && now.Record.HoldsSurge() {
 			pending = append(pending, "pool "+si.target.Name+": its surge is not released")
 		}
 		return pending
@@ -40,14 +41,14 @@ func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
 
 // Run implements step.Step.
 func (si *ScaleIn) Run(ctx context.Context) error {
-	return si.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, s *survey) (err error) {
-		if !s.record.HoldsSurge() {
-			return si.store.CheckTarget(s.record)
+	return si.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, now *roster.Roster) (err error) {
+		if !now.Record.HoldsSurge() {
+			return si.store.CheckTarget(now.Record)
 		}
-		if err := si.checkScaleIn(s); err != nil {
+		if err := si.checkScaleIn(now); err != nil {
 			return err
 		}
-		si.warnings, err = si.scaleIn(ctx, s)
+		si.warnings, err = si.scaleIn(ctx, now)
 		return err
 	})
 }
@@ -55,32 +56,32 @@ func (si *ScaleIn) Run(ctx context.Context) error {
 // Warnings implements step.Warner.
 func (si *ScaleIn) Warnings() []step.Warning { return si.warnings }
 
-func (p *Pool) checkScaleIn(s *survey) error {
-	if err := p.store.CheckTarget(s.record); err != nil {
+func (p *Pool) checkScaleIn(now *roster.Roster) error {
+	if err := p.store.CheckTarget(now.Record); err != nil {
 		return err
 	}
-	if len(s.record.Unverified) > 0 {
+	if len(now.Record.Unverified) > 0 {
 		return &step.Failure{
 			Summary: "Pool " + p.target.Name + " is not verified",
-			Cause:   fmt.Errorf("no verification has passed since the change to %s", step.Names(slices.Collect(maps.Keys(s.record.Unverified)))),
+			Cause:   fmt.Errorf("no verification has passed since the change to %s", step.Names(slices.Collect(maps.Keys(now.Record.Unverified)))),
 			Remedy:  "Give an upgrade_verification this pool's `nodepool`, put its receipt in the `after` of scale-in, and apply again.",
 		}
 	}
 	// A node that joined in answer to the surge is about to go, whatever it lacks.
-	rest, newcomers := *s, s.newcomers().ByName()
-	rest.members = s.members.Where(func(node record.Node) bool { return newcomers[node.Name].Node == nil })
-	if len(s.surge) > 0 && len(rest.members) < s.size() {
+	rest, newcomers := *now, p.newcomers(now).ByName()
+	rest.Members = now.Members.Where(func(node record.Node) bool { return newcomers[node.Name].Node == nil })
+	if len(now.Surge) > 0 && len(rest.Members) < now.Size() {
 		return &step.Failure{
 			Summary: "Pool " + p.target.Name + " still needs its surge",
-			Cause:   fmt.Errorf("it began the roll with %s, and would end with %d", step.Count(s.size(), "node"), len(rest.members)),
+			Cause:   fmt.Errorf("it began the roll with %s, and would end with %d", step.Count(now.Size(), "node"), len(rest.Members)),
 			Remedy:  "Replace the lost nodes. Or name in `exclude` either them, to accept a smaller pool, or the surge nodes, to keep them.",
 		}
 	}
 	return p.checkUpToDate(&rest, "its surge can go")
 }
 
-func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
-	s, err := p.adoptNewcomers(ctx, s)
+func (p *Pool) scaleIn(ctx context.Context, now *roster.Roster) ([]step.Warning, error) {
+	now, err := p.adoptNewcomers(ctx, now)
 	if err != nil {
 		return nil, err
 	}
@@ -88,18 +89,18 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Only a live survey can say that no surge node is left.
+	// Only a live roster can say that no surge node is left.
 	for {
-		if err := r.finishRemovals(ctx, s); err != nil {
+		if err := r.finishRemovals(ctx, now); err != nil {
 			return nil, err
 		}
-		if len(s.surge) == 0 {
+		if len(now.Surge) == 0 {
 			break
 		}
-		if err := r.removeSurge(ctx, s); err != nil {
+		if err := r.removeSurge(ctx, now); err != nil {
 			return nil, err
 		}
-		if s, err = p.survey(ctx); err != nil {
+		if now, err = p.liveRoster(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -107,27 +108,27 @@ func (p *Pool) scaleIn(ctx context.Context, s *survey) ([]step.Warning, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := s.excluded.Where(func(node record.Node) bool { return s.record.SurgeStateOf(node.Node) != "" })
+	kept := now.Excluded.Where(func(node record.Node) bool { return now.Record.SurgeStateOf(node.Node) != "" })
 	if err := p.disown(ctx, kept); err != nil {
 		return nil, err
 	}
 	return p.scaleInWarnings(kept, awaited), p.closeRoll(ctx)
 }
 
-func (r roller) removeSurge(ctx context.Context, s *survey) error {
-	if _, err := r.drainer.Assess(s.surge.Names()); err != nil {
+func (r roller) removeSurge(ctx context.Context, now *roster.Roster) error {
+	if _, err := r.drainer.Assess(now.Surge.Names()); err != nil {
 		return err
 	}
-	if err := r.checkRemovable(ctx, s); err != nil {
+	if err := r.checkRemovable(ctx, now); err != nil {
 		return err
 	}
-	schedule, err := r.schedule(s, func(s *survey) []rollout.Unit { return s.removals(r.drainer.HasPods) })
+	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit { return now.Removals(r.drainer.HasPods) })
 	if err != nil {
 		return err
 	}
 	// One after another, each would take the pods of the last, and move them again.
 	schedule.NoCanary = true
-	nodes, tenants := s.surge.ByName(), r.tenantsOfSurge(s)
+	nodes, tenants := now.Surge.ByName(), r.tenantsOfSurge(now)
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		return nodeFailure(unit.Name, "cannot leave the pool", r.retire(ctx, nodes[unit.Name].Node, tenants), scaleInRemedy)
 	}
@@ -182,9 +183,9 @@ func (p *Pool) scaleInWarnings(kept record.Nodes, awaited int) []step.Warning {
 }
 
 // tenantsOfSurge is counted before any eviction, since the surge nodes may share workloads and take each other's pods.
-func (r roller) tenantsOfSurge(s *survey) (tenants record.Tenants) {
-	for _, node := range s.surge {
-		begun, _ := s.record.UnitOf(node.Node)
+func (r roller) tenantsOfSurge(now *roster.Roster) (tenants record.Tenants) {
+	for _, node := range now.Surge {
+		begun, _ := now.Record.UnitOf(node.Node)
 		tenants = tenants.With(begun.Tenants).With(r.drainer.TenantsOf(node.Name))
 	}
 	return tenants

@@ -15,6 +15,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -28,12 +29,12 @@ type Strategy struct {
 
 // Observe implements step.Step.
 func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
-	status, err := st.observe(ctx, func(s *survey) []string {
+	status, err := st.observe(ctx, func(now *roster.Roster) []string {
 		var pending []string
-		for _, node := range s.unenrolled() {
+		for _, node := range now.Unenrolled() {
 			pending = append(pending, "node "+node.Name+": not labelled")
 		}
-		for _, node := range s.strays {
+		for _, node := range now.Strays {
 			pending = append(pending, "node "+node.Name+": has left the pool, and is still labelled")
 		}
 		return pending
@@ -49,18 +50,14 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 	return status, err
 }
 
-func (s *survey) unenrolled() record.Nodes {
-	return s.members.Where(func(node record.Node) bool { return !node.EnrolledIn(s.pool.target.PoolID) })
-}
-
 // Run implements step.Step.
 func (st Strategy) Run(ctx context.Context) error {
-	return st.exclusively(ctx, "cannot take its strategy", func(ctx context.Context, s *survey) error {
-		if err := errors.Join(st.checkNotEmpty(s), st.checkClaim(ctx, s, st.Previous)); err != nil {
+	return st.exclusively(ctx, "cannot take its strategy", func(ctx context.Context, now *roster.Roster) error {
+		if err := errors.Join(st.checkNotEmpty(now), st.checkClaim(ctx, now, st.Previous)); err != nil {
 			return err
 		}
-		if !ptr.Equal(s.record.Deployment, st.target.Deployment()) {
-			if err := st.dischargeDeployment(ctx, s.record.Deployment); err != nil {
+		if !ptr.Equal(now.Record.Deployment, st.target.Deployment()) {
+			if err := st.dischargeDeployment(ctx, now.Record.Deployment); err != nil {
 				return err
 			}
 		}
@@ -68,37 +65,37 @@ func (st Strategy) Run(ctx context.Context) error {
 			r.Target, r.Selector, r.Deployment = st.target.Digest, st.target.NodeSelector, st.target.Deployment()
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
-				s.forgetDeparted(r)
+				now.ForgetDeparted(r, st.openRemovals(now))
 			}
 			return nil
 		}); err != nil {
 			return err
 		}
 		if err := st.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-			return d.Enrol(ctx, st.enrolment(), s.machineNodes())
+			return d.Enrol(ctx, st.enrolment(), now.Population().Objects())
 		}); err != nil {
 			return err
 		}
-		if err := st.store.EditNodes(ctx, s.strays, (*record.Node).Discharge); err != nil {
+		if err := st.store.EditNodes(ctx, now.Strays, (*record.Node).Discharge); err != nil {
 			return err
 		}
-		return st.store.EditNodes(ctx, s.unenrolled(), func(node *record.Node) { node.Enrol(st.target.PoolID) })
+		return st.store.EditNodes(ctx, now.Unenrolled(), func(node *record.Node) { node.Enrol(st.target.PoolID) })
 	})
 }
 
 // BatchSize is the most nodes that are changed at once.
 func (st Strategy) BatchSize(ctx context.Context) (int, error) {
-	s, err := st.survey(ctx)
+	now, err := st.liveRoster(ctx)
 	if err != nil {
 		return 0, err
 	}
-	surge, unavailable := s.limits()
+	surge, unavailable := now.Limits()
 	return surge + unavailable, nil
 }
 
 // checkNotEmpty keeps a mistyped selector from passing for an up-to-date pool.
-func (p *Pool) checkNotEmpty(s *survey) error {
-	if len(s.members)+len(s.excluded) > 0 {
+func (p *Pool) checkNotEmpty(now *roster.Roster) error {
+	if len(now.Members)+len(now.Excluded) > 0 {
 		return nil
 	}
 	return &step.Failure{
@@ -110,18 +107,18 @@ func (p *Pool) checkNotEmpty(s *survey) error {
 }
 
 // checkClaim refuses a policy that would take over what is another's, or a roll's.
-func (p *Pool) checkClaim(ctx context.Context, s *survey, previous map[string]string) error {
-	if err := p.checkName(s, previous); err != nil {
+func (p *Pool) checkClaim(ctx context.Context, now *roster.Roster, previous map[string]string) error {
+	if err := p.checkName(now, previous); err != nil {
 		return err
 	}
-	return errors.Join(p.checkHeldRoll(s), p.checkOverlap(ctx, s))
+	return errors.Join(p.checkHeldRoll(now), p.checkOverlap(ctx, now))
 }
 
 // checkName refuses to drop nodes that the record still selects, unless this resource wrote that selector.
-func (p *Pool) checkName(s *survey, previous map[string]string) error {
-	recorded := labels.Set(s.record.Selector)
-	dropped := s.strays.Where(func(node record.Node) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
-	if s.record.Target == "" || len(dropped) == 0 || maps.Equal(previous, s.record.Selector) {
+func (p *Pool) checkName(now *roster.Roster, previous map[string]string) error {
+	recorded := labels.Set(now.Record.Selector)
+	dropped := now.Strays.Where(func(node record.Node) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
+	if now.Record.Target == "" || len(dropped) == 0 || maps.Equal(previous, now.Record.Selector) {
 		return nil
 	}
 	return &step.Failure{
@@ -133,15 +130,15 @@ func (p *Pool) checkName(s *survey, previous map[string]string) error {
 }
 
 // checkHeldRoll refuses a policy under which the record would mean something else.
-func (p *Pool) checkHeldRoll(s *survey) error {
+func (p *Pool) checkHeldRoll(now *roster.Roster) error {
 	var attribute string
 	switch {
-	case s.record.Roll == nil:
+	case now.Record.Roll == nil:
 		return nil
-	case !maps.Equal(s.record.Selector, p.target.NodeSelector):
+	case !maps.Equal(now.Record.Selector, p.target.NodeSelector):
 		attribute = "node_selector"
-	case s.record.HoldsSurge() && s.record.Roll.Scaler != p.target.ScalerKind(),
-		s.record.HoldsSurge() && !ptr.Equal(s.record.Deployment, p.target.Deployment()):
+	case now.Record.HoldsSurge() && now.Record.Roll.Scaler != p.target.ScalerKind(),
+		now.Record.HoldsSurge() && !ptr.Equal(now.Record.Deployment, p.target.Deployment()):
 		attribute = "scaler"
 	default:
 		return nil
@@ -151,15 +148,15 @@ func (p *Pool) checkHeldRoll(s *survey) error {
 		Attribute: attribute,
 		Cause:     fmt.Errorf("pool %s has not finished the roll that it began with the old value", p.target.Name),
 		Remedy:    "Put it back and apply, with or without the node change. Then change it.",
-		Held:      s.record.Held(s.all()),
+		Held:      now.Held(),
 	}
 }
 
 // checkOverlap refuses a node that another pool still selects: each pool would
 // keep to its own limits, and the two together to none.
-func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
+func (p *Pool) checkOverlap(ctx context.Context, now *roster.Roster) error {
 	claimed := map[string]record.Nodes{}
-	for _, node := range slices.Concat(s.members, s.spares) {
+	for _, node := range slices.Concat(now.Members, now.Spares) {
 		if other := node.Member.Pool; other != "" && other != p.target.PoolID {
 			claimed[other] = append(claimed[other], node)
 		}
@@ -188,21 +185,21 @@ func (p *Pool) checkOverlap(ctx context.Context, s *survey) error {
 // Destroy implements step.Destroyer. A half-changed node stays cordoned, and
 // the record stays for as long as it is all that knows of such a node or a surge.
 func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
-	err = st.exclusively(ctx, "cannot be released", func(ctx context.Context, s *survey) error {
-		if clash := step.Failures(st.checkName(s, nil), ""); clash != nil {
+	err = st.exclusively(ctx, "cannot be released", func(ctx context.Context, now *roster.Roster) error {
+		if clash := step.Failures(st.checkName(now, nil), ""); clash != nil {
 			warnings = append(warnings, step.Warning{Summary: "Pool " + st.target.Name + " is another configuration's, and is left alone", Detail: clash[0].Cause.Error() + "."})
 			return nil
 		}
-		if st.target.NodeAccess.PodNamespace() != "" || len(s.record.Units) > 0 {
-			if err := st.cluster.SweepNodePods(ctx, metav1.NamespaceAll, s.all().Objects()); err != nil {
+		if st.target.NodeAccess.PodNamespace() != "" || len(now.Record.Units) > 0 {
+			if err := st.cluster.SweepNodePods(ctx, metav1.NamespaceAll, now.All().Objects()); err != nil {
 				return err
 			}
 		}
-		ours := s.all().Where(func(node record.Node) bool { return node.Member.Pool == st.target.PoolID })
+		ours := now.All().Where(func(node record.Node) bool { return node.Member.Pool == st.target.PoolID })
 		// The record decides, since an earlier destroy may have discharged the node.
-		kept := s.all().Where(func(node record.Node) bool {
-			u, _ := s.record.UnitOf(node.Node)
-			return u.HalfDone() || s.record.SurgeStateOf(node.Node) != ""
+		kept := now.All().Where(func(node record.Node) bool {
+			u, _ := now.Record.UnitOf(node.Node)
+			return u.HalfDone() || now.Record.SurgeStateOf(node.Node) != ""
 		}).ByName()
 		if err := st.store.EditNodes(ctx, ours, func(node *record.Node) {
 			if _, keep := kept[node.Name]; !keep {
@@ -212,11 +209,11 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 		}); err != nil {
 			return err
 		}
-		if err := st.dischargeDeployment(ctx, cmp.Or(s.record.Deployment, st.target.Deployment())); err != nil {
+		if err := st.dischargeDeployment(ctx, cmp.Or(now.Record.Deployment, st.target.Deployment())); err != nil {
 			return err
 		}
 		left, err := st.store.Update(ctx, func(r *record.Record) error {
-			s.forgetDeparted(r)
+			now.ForgetDeparted(r, st.openRemovals(now))
 			maps.DeleteFunc(r.Units, func(name string, _ record.Unit) bool { return kept[name].Node == nil })
 			if len(r.Held(nil)) == 0 {
 				*r = record.Record{}

@@ -3,9 +3,9 @@ package nodepool
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 )
 
 // lookahead is how many nodes are compared for the next turn.
@@ -13,14 +13,14 @@ const lookahead = 16
 
 // choose is the pool's rollout.Choice. A node goes ahead of its turn if its
 // pods can leave now, and those of the nodes before it would queue for a budget.
-func (r roller) choose(s *survey, admitted, inFlight []string) (node, waitingFor string) {
+func (r roller) choose(now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
 	if len(inFlight) == 0 {
 		return admitted[0], ""
 	}
-	nodes := slices.Concat(s.members, s.surge).ByName()
+	nodes := now.Counted().ByName()
 	compared, fewest := 0, 0
 	for _, name := range admitted {
-		if obstacle := r.conflict(s, nodes, nodes[name], inFlight); obstacle != "" {
+		if obstacle := r.conflict(now, nodes, nodes[name], inFlight); obstacle != "" {
 			waitingFor = cmp.Or(waitingFor, obstacle)
 			continue
 		}
@@ -35,8 +35,8 @@ func (r roller) choose(s *survey, admitted, inFlight []string) (node, waitingFor
 }
 
 // conflict says which of the nodes in flight a node must not be out of service with.
-func (r roller) conflict(s *survey, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
-	if s.record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Available() {
+func (r roller) conflict(now *roster.Roster, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
+	if now.Record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Available() {
 		// Taking it costs the pool nothing.
 		return ""
 	}

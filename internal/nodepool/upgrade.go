@@ -93,7 +93,7 @@ func (v *visit) customise(ctx context.Context) error {
 
 // download spares the drain the time, and finds a package or a device that cannot be had while the pods still run.
 func (v *visit) download(ctx context.Context, node record.Node) error {
-	for _, change := range v.unproven(node) {
+	for _, change := range node.Unproven(v.target.Config) {
 		if download, ok := change.Download(); ok && v.machine.remote {
 			progress.Phase(ctx, "preparing "+change.Name)
 			if err := v.run(ctx, download.Name, download.Command(v.machine.env)); err != nil {

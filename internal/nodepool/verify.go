@@ -7,6 +7,7 @@ import (
 	"maps"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -16,11 +17,11 @@ import (
 // It takes no lease, so that releases can change side by side. The second mark
 // voids a verification that passed meanwhile.
 func (p *Pool) Change(ctx context.Context, what string, change func(context.Context) error) error {
-	s, err := p.survey(ctx)
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.checkUpToDate(s, what+" can change"); err != nil {
+	if err := p.checkUpToDate(now, what+" can change"); err != nil {
 		return err
 	}
 	if err := p.checkWindow(ctx); err != nil {
@@ -51,16 +52,16 @@ func (p *Pool) Unverified(ctx context.Context) ([]string, error) {
 // Verify implements health.Subject. It vouches only for the changes that had
 // been made when the check began.
 func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) error {
-	s, err := p.survey(ctx)
+	now, err := p.liveRoster(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.checkUpToDate(s, "it can be verified"); err != nil {
+	if err := p.checkUpToDate(now, "it can be verified"); err != nil {
 		return err
 	}
 	if err = check(ctx); err == nil {
 		_, err = p.store.Edit(ctx, func(r *record.Record) {
-			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return s.record.Unverified[source] == token })
+			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return now.Record.Unverified[source] == token })
 		})
 	}
 	return p.withHeld(ctx, err, "Pool "+p.target.Name+" cannot be verified")
@@ -68,11 +69,11 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 
 // checkUpToDate is the precondition of whatever follows the drain. The purpose
 // completes "before …".
-func (p *Pool) checkUpToDate(s *survey, purpose string) error {
-	if err := errors.Join(p.store.CheckTarget(s.record), p.checkNotEmpty(s)); err != nil {
+func (p *Pool) checkUpToDate(now *roster.Roster, purpose string) error {
+	if err := errors.Join(p.store.CheckTarget(now.Record), p.checkNotEmpty(now)); err != nil {
 		return err
 	}
-	undone := s.undone()
+	undone := now.Undone()
 	if len(undone) == 0 {
 		return nil
 	}

@@ -153,3 +153,8 @@ func (m *Node) MarkProven(target *policy.Target) {
 	m.Member.Proven, m.Member.Written = target.Config.Digests(), target.Config.Kinds()
 	m.SetOutdated(false)
 }
+
+// Unproven returns the changes that the node is not known to have, withdrawals of earlier ones included.
+func (m *Node) Unproven(config nodeconfig.Config) []nodeconfig.Change {
+	return config.After(m.Member.Written).Unproven(m.Node, m.Member.Proven)
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // Available reports whether the scheduler can use a m.
-func (m Node) Available() bool { return kube.NodeReady(m.Node) && !m.Spec.Unschedulable }
+func (m *Node) Available() bool { return kube.NodeReady(m.Node) && !m.Spec.Unschedulable }
 
 // Nodes is a list of nodes. No method changes it.
 type Nodes []Node
