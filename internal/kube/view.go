@@ -181,3 +181,9 @@ func nodeOfPod(object any) ([]string, error) {
 	}
 	return nil, nil
 }
+
+// Current returns the node as the view has it, unless it is gone or replaced.
+func (v *View) Current(known *corev1.Node) (*corev1.Node, bool) {
+	live, err := v.Nodes.Get(known.Name)
+	return live, err == nil && live.UID == known.UID
+}

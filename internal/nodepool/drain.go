@@ -107,8 +107,8 @@ func (d Drain) pass(ctx context.Context, now *roster.Roster, transient record.No
 
 	nodes := now.Work().ByName()
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
-		if err := d.holdMachine(ctx, nodes[unit.Name].Node); err != nil {
-			return err
+		if err := d.capacity.Hold(ctx, nodes[unit.Name].Node, unit.Progress != rollout.Behind); err != nil {
+			return nodeFailure(unit.Name, "cannot be kept from remediation", err, resumeRemedy)
 		}
 		return r.upgrade(ctx, nodes[unit.Name].Node, unit.Progress)
 	}
@@ -118,8 +118,8 @@ func (d Drain) pass(ctx context.Context, now *roster.Roster, transient record.No
 }
 
 func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
-	if err := d.liftMachine(ctx, node); err != nil {
-		return err
+	if err := d.capacity.Lift(ctx, node); err != nil {
+		return nodeFailure(node.Name, "cannot be handed back to its MachineHealthCheck", err, resumeRemedy)
 	}
 	_, err := d.store.Edit(ctx, func(r *record.Record) {
 		delete(r.Units, node.Name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -12,7 +13,7 @@ import (
 
 // OpenGroup serves only for a Forecast.
 func OpenGroup(g policy.Group, cluster *kube.Cluster) *Pool {
-	return &Pool{target: g.Target(), foreign: true, cluster: cluster, clients: Clients{Queues: &evict.Queues{}}}
+	return &Pool{target: g.Target(), foreign: true, capacity: capacity.Open(g.Target(), nil, nil), cluster: cluster, clients: Clients{Queues: &evict.Queues{}}}
 }
 
 // Forecast is a preflight as data.

@@ -55,16 +55,13 @@ func (p *Pool) assess(now *roster.Roster, drainer *evict.Drainer) (o outlook, er
 	work = slices.Concat(work.Where(now.InFlight), work.Where(func(node record.Node) bool { return !now.InFlight(node) }))
 	outdated := work.Where(now.IsOutdated)
 	surge, unavailable := now.Limits()
+	offer, short := p.capacity.Offer(now)
 	roll := placement.Roll{
 		Order:     outdated.Names(),
 		Returning: work.Where(func(node record.Node) bool { return now.InFlight(node) && node.Hold.Cordon }).Names(),
-		Surge:     now.SurgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(),
-		NewNodes:  now.SurgeLacking(),
+		Surge:     append(now.SurgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(), offer.Spares...),
+		NewNodes:  offer.NewNodes,
 		Gains:     p.target.Config.Allocatable(),
-	}
-	if p.target.Standby() != nil {
-		spares := now.ReadySpares()
-		roll.Surge, roll.NewNodes = append(roll.Surge, spares[:min(len(spares), roll.NewNodes)].Names()...), 0
 	}
 	o.Simulation, err = drainer.Simulate(roll)
 	o.Preview = Preview{Nodes: roll.Order, BatchSize: surge + unavailable, Evictions: o.Simulation.Evictions}
@@ -74,7 +71,7 @@ func (p *Pool) assess(now *roster.Roster, drainer *evict.Drainer) (o outlook, er
 	if o.Reboots = len(outdated.Where(p.mayReboot)); o.Reboots > 0 {
 		o.Reboots += now.SurgeLacking() + len(now.Surge.Where(p.mayReboot))
 	}
-	return o, errors.Join(p.checkReachable(now), p.checkRoom(now), p.checkSpares(now), p.checkTopology(now), p.checkAccess(now), err)
+	return o, errors.Join(p.checkReachable(now), p.checkRoom(now), short, p.checkTopology(now), p.checkAccess(now), err)
 }
 
 func (p *Pool) mayReboot(node record.Node) bool {
@@ -87,5 +84,5 @@ func (r roller) checkCanFinish(ctx context.Context, now *roster.Roster) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.checkPermissions(ctx, o.Namespaces), r.checkDeployment(ctx, now))
+	return errors.Join(r.checkPermissions(ctx, o.Namespaces), r.capacity.CheckRoll(ctx, now))
 }

@@ -1,6 +1,7 @@
 package nodepool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -35,26 +35,17 @@ func (p *Pool) checkPermissions(ctx context.Context, namespaces []string) error 
 			wanted = append(wanted, kube.Permissions(namespace, evictions, "", "create")...)
 		}
 	}
-	if err := p.checkGranted(ctx, p.cluster, "kubernetes", wanted); err != nil {
-		return err
+	missing, err := p.cluster.Missing(ctx, wanted)
+	if err != nil || len(missing) > 0 {
+		return cmp.Or(err, p.lacksPermissions("kubernetes", missing))
 	}
-	return p.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-		management, err := p.clients.Management()
-		if err == nil {
-			wanted, err = d.Permissions(ctx)
-		}
-		if err != nil {
-			return err
-		}
-		return p.checkGranted(ctx, management, "management_cluster", wanted)
-	})
+	if missing, err = p.capacity.MissingPermissions(ctx); err != nil || len(missing) > 0 {
+		return cmp.Or(err, p.lacksPermissions("management_cluster", missing))
+	}
+	return nil
 }
 
-func (p *Pool) checkGranted(ctx context.Context, cluster *kube.Cluster, attribute string, wanted []kube.Permission) error {
-	missing, err := cluster.Missing(ctx, wanted)
-	if err != nil || len(missing) == 0 {
-		return err
-	}
+func (p *Pool) lacksPermissions(attribute string, missing []kube.Permission) error {
 	names := make([]string, len(missing))
 	for i, permission := range missing {
 		names[i] = permission.String()

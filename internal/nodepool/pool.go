@@ -12,6 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
@@ -34,10 +35,11 @@ type Clients struct {
 
 // Pool is a policy applied to a cluster.
 type Pool struct {
-	target  *policy.Target
-	clients Clients
-	cluster *kube.Cluster
-	store   *record.Store
+	target   *policy.Target
+	clients  Clients
+	cluster  *kube.Cluster
+	store    *record.Store
+	capacity capacity.Source
 	// foreign means that something else rolls every node. Such a pool has no store.
 	foreign bool
 }
@@ -48,7 +50,8 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pool{target: target, clients: clients, cluster: clients.Cluster, store: record.NewStore(clients.Cluster, target)}, nil
+	store := record.NewStore(clients.Cluster, target)
+	return &Pool{capacity: capacity.Open(target, store, clients.Management), target: target, clients: clients, cluster: clients.Cluster, store: store}, nil
 }
 
 // Locate implements step.Locator.

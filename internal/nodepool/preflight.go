@@ -43,7 +43,10 @@ func (p *Pool) preflight(ctx context.Context, previous map[string]string) (Previ
 		warnings = append(warnings, p.WindowWarnings(ctx)...)
 	}
 	if !p.foreign {
-		err = errors.Join(p.checkClaim(ctx, now, previous), p.preflightDeployment(ctx, now))
+		if err = p.capacity.CheckEnrol(ctx, now); err == nil {
+			err = p.capacity.CheckRoll(ctx, now)
+		}
+		err = errors.Join(p.checkClaim(ctx, now, previous), err)
 	}
 	if err != nil || len(now.Outdated()) == 0 {
 		return Preview{}, warnings, p.unreadable(err)
@@ -99,7 +102,7 @@ func (p *Pool) checkReachable(now *roster.Roster) error {
 	if len(down) == 0 {
 		return nil
 	}
-	return p.cannotRoll(now, fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(down.Names())),
+	return p.target.CannotRoll(fmt.Errorf("it has %s outdated and not Ready: %s", step.Count(len(down), "node"), step.Names(down.Names())),
 		"Bring each back, or name it in `exclude`, then apply again.")
 }
 
@@ -111,7 +114,7 @@ func (p *Pool) checkRoom(now *roster.Roster) error {
 	policy := p.target
 	surge, unavailable := now.Limits()
 	if surge+unavailable == 0 {
-		return p.cannotRoll(now, fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
+		return p.target.CannotRoll(fmt.Errorf("max_unavailable %s of %s rounds down to 0, and there is no surge",
 			policy.MaxUnavailable, step.Count(now.Size(), "node")), "Raise max_unavailable, or set max_surge.")
 	}
 	usable := now.Members.Where(func(node record.Node) bool { return node.Available() || now.InFlight(node) && node.Hold.Cordon }).ByName()
@@ -123,19 +126,9 @@ func (p *Pool) checkRoom(now *roster.Roster) error {
 		expected = slices.Collect(maps.Keys(now.Record.Roll.Members))
 	}
 	missing := slices.DeleteFunc(expected, func(name string) bool { return usable[name].Node != nil || policy.Excludes(name) })
-	return p.cannotRoll(now,
-		fmt.Errorf("max_surge %d and max_unavailable %d are used up by nodes that are cordoned, not Ready or gone: %s",
-			surge, unavailable, step.Names(missing)),
+	return p.target.CannotRoll(fmt.Errorf("max_surge %d and max_unavailable %d are used up by nodes that are cordoned, not Ready or gone: %s",
+		surge, unavailable, step.Names(missing)),
 		"Bring them back, name them in `exclude`, or raise a limit, then apply again.")
-}
-
-func (p *Pool) checkSpares(now *roster.Roster) error {
-	if p.target.Standby() == nil || len(now.ReadySpares()) >= now.SurgeLacking() {
-		return nil
-	}
-	return p.cannotRoll(now,
-		fmt.Errorf("the surge needs %s, and it has %d Ready", step.Count(now.SurgeLacking(), "more spare"), len(now.ReadySpares())),
-		"A spare is cordoned, and has the labels of both node_selector and scaler.standby.node_selector. Add one, or lower max_surge.")
 }
 
 func (p *Pool) checkTopology(now *roster.Roster) error {
@@ -144,7 +137,7 @@ func (p *Pool) checkTopology(now *roster.Roster) error {
 	if len(unlabelled) == 0 {
 		return nil
 	}
-	return p.cannotRoll(now, fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
+	return p.target.CannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
 		"Label the nodes, or correct topology_key.")
 }
 
@@ -154,8 +147,4 @@ func (p *Pool) checkAccess(now *roster.Roster) error {
 	}
 	_, err := p.clients.SSH()
 	return err
-}
-
-func (p *Pool) cannotRoll(now *roster.Roster, cause error, remedy string) error {
-	return &step.Failure{Summary: "Pool " + p.target.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
 }

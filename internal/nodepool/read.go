@@ -33,18 +33,14 @@ func (p *Pool) liveRoster(ctx context.Context) (*roster.Roster, error) {
 	for i := range list.Items {
 		nodes[i] = &list.Items[i]
 	}
-	return roster.New(p.target, current, nodes, p.isSpare)
+	return roster.New(p.target, current, nodes, p.capacity.IsSpare)
 }
 
 // cachedRoster is a roster from memory, which may lag.
 func (p *Pool) cachedRoster(view *kube.View) (*roster.Roster, error) {
-	now, err := roster.New(p.target, p.store.Latest(), kube.Listed(view.Nodes.List(labels.Everything())), p.isSpare)
+	now, err := roster.New(p.target, p.store.Latest(), kube.Listed(view.Nodes.List(labels.Everything())), p.capacity.IsSpare)
 	if err == nil {
 		now.MayLag = true
 	}
 	return now, err
-}
-
-func (p *Pool) isSpare(node *corev1.Node) bool {
-	return p.target.Standby() != nil && p.target.Standby().Selects(node)
 }

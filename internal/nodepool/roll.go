@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -32,7 +31,7 @@ func (p *Pool) openRoll(ctx context.Context, now *roster.Roster) (*roster.Roster
 				r.Roll.Members[node.Name] = node.UID
 			}
 		}
-		now.ForgetDeparted(r, p.openRemovals(now))
+		now.ForgetDeparted(r, p.capacity.OpenRemovals(now))
 		r.MarkUnverified(record.NodeChanges)
 	}); err != nil {
 		return nil, err
@@ -61,11 +60,11 @@ func (p *Pool) closeRoll(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if err := p.withDeployment(ctx, func(d *clusterapi.Deployment) error { return d.Sweep(ctx) }); err != nil {
+	if err := p.capacity.Sweep(ctx); err != nil {
 		return err
 	}
 	_, err = p.store.Update(ctx, func(r *record.Record) error {
-		now.ForgetDeparted(r, p.openRemovals(now))
+		now.ForgetDeparted(r, p.capacity.OpenRemovals(now))
 		r.Roll = nil
 		return nil
 	})

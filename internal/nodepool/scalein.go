@@ -68,7 +68,7 @@ func (p *Pool) checkScaleIn(now *roster.Roster) error {
 		}
 	}
 	// A node that joined in answer to the surge is about to go, whatever it lacks.
-	rest, newcomers := *now, p.newcomers(now).ByName()
+	rest, newcomers := *now, p.capacity.Newcomers(now).ByName()
 	rest.Members = now.Members.Where(func(node record.Node) bool { return newcomers[node.Name].Node == nil })
 	if len(now.Surge) > 0 && len(rest.Members) < now.Size() {
 		return &step.Failure{
@@ -104,7 +104,10 @@ func (p *Pool) scaleIn(ctx context.Context, now *roster.Roster) ([]step.Warning,
 			return nil, err
 		}
 	}
-	awaited, err := p.settleMachines(ctx)
+	if now, err = p.liveRoster(ctx); err != nil {
+		return nil, err
+	}
+	awaited, err := p.capacity.Settle(ctx, now)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +122,7 @@ func (r roller) removeSurge(ctx context.Context, now *roster.Roster) error {
 	if _, err := r.drainer.Assess(now.Surge.Names()); err != nil {
 		return err
 	}
-	if err := r.checkRemovable(ctx, now); err != nil {
+	if err := r.capacity.CheckRemoval(ctx); err != nil {
 		return err
 	}
 	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit { return now.Removals(r.drainer.HasPods) })
@@ -172,7 +175,7 @@ func (p *Pool) scaleInWarnings(kept record.Nodes, awaited int) []step.Warning {
 			Detail:  "Scale-in leaves " + step.Names(kept.Names()) + " to you, cordoned or not as it found them.",
 		})
 	}
-	if awaited > 0 && p.target.Standby() == nil {
+	if awaited > 0 {
 		warnings = append(warnings, step.Warning{
 			Summary: "Pool " + p.target.Name + " may still grow",
 			Detail: "The scaler was asked for " + step.Count(awaited, "node") + " that never joined. " +

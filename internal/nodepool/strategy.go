@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/clusterapi"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -42,11 +42,8 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 	if err != nil {
 		return status, err
 	}
-	err = st.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-		pending, err := d.Pending(ctx, st.enrolment())
-		status.Pending = append(status.Pending, pending...)
-		return err
-	})
+	pending, err := st.capacity.Pending(ctx)
+	status.Pending = append(status.Pending, pending...)
 	return status, err
 }
 
@@ -57,7 +54,7 @@ func (st Strategy) Run(ctx context.Context) error {
 			return err
 		}
 		if !ptr.Equal(now.Record.Deployment, st.target.Deployment()) {
-			if err := st.dischargeDeployment(ctx, now.Record.Deployment); err != nil {
+			if err := capacity.Discharge(ctx, st.target, now.Record.Deployment, st.clients.Management); err != nil {
 				return err
 			}
 		}
@@ -65,15 +62,13 @@ func (st Strategy) Run(ctx context.Context) error {
 			r.Target, r.Selector, r.Deployment = st.target.Digest, st.target.NodeSelector, st.target.Deployment()
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
-				now.ForgetDeparted(r, st.openRemovals(now))
+				now.ForgetDeparted(r, st.capacity.OpenRemovals(now))
 			}
 			return nil
 		}); err != nil {
 			return err
 		}
-		if err := st.withDeployment(ctx, func(d *clusterapi.Deployment) error {
-			return d.Enrol(ctx, st.enrolment(), now.Population().Objects())
-		}); err != nil {
+		if err := st.capacity.Enrol(ctx, now); err != nil {
 			return err
 		}
 		if err := st.store.EditNodes(ctx, now.Strays, (*record.Node).Discharge); err != nil {
@@ -209,11 +204,11 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 		}); err != nil {
 			return err
 		}
-		if err := st.dischargeDeployment(ctx, cmp.Or(now.Record.Deployment, st.target.Deployment())); err != nil {
+		if err := capacity.Discharge(ctx, st.target, cmp.Or(now.Record.Deployment, st.target.Deployment()), st.clients.Management); err != nil {
 			return err
 		}
 		left, err := st.store.Update(ctx, func(r *record.Record) error {
-			now.ForgetDeparted(r, st.openRemovals(now))
+			now.ForgetDeparted(r, st.capacity.OpenRemovals(now))
 			maps.DeleteFunc(r.Units, func(name string, _ record.Unit) bool { return kept[name].Node == nil })
 			if len(r.Held(nil)) == 0 {
 				*r = record.Record{}

@@ -3,11 +3,12 @@ package nodepool
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool/scaler"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -80,28 +81,12 @@ func (su Surge) Destroy(ctx context.Context) (warnings []step.Warning, err error
 	return warnings, err
 }
 
-// newcomers returns the nodes that answer the roll's open request.
-func (p *Pool) newcomers(now *roster.Roster) record.Nodes {
-	if now.Record.Roll == nil {
-		return nil
-	}
-	candidates := now.ReadySpares()
-	if p.target.Standby() == nil {
-		candidates = now.Members.Where(func(node record.Node) bool {
-			_, original := now.Record.Roll.Members[node.Name]
-			// A node that was there when the roll last took its holds is pinned.
-			return !original && !node.Hold.Pinned
-		})
-	}
-	return candidates[:min(len(candidates), now.Record.Roll.Awaited)]
-}
-
 // adoptNewcomers makes surge nodes of those that were asked for and have joined.
 func (p *Pool) adoptNewcomers(ctx context.Context, now *roster.Roster) (_ *roster.Roster, err error) {
 	if err := p.awaitReplacements(ctx, now); err != nil {
 		return nil, err
 	}
-	if newcomers := p.newcomers(now); len(newcomers) > 0 {
+	if newcomers := p.capacity.Newcomers(now); len(newcomers) > 0 {
 		if now.Record, err = p.store.Edit(ctx, func(r *record.Record) {
 			for _, node := range newcomers {
 				if r.SurgeStateOf(node.Node) == "" {
@@ -160,11 +145,7 @@ func (r roller) surge(ctx context.Context, now *roster.Roster) error {
 		return err
 	}
 	progress.Phase(ctx, "adding "+step.Count(lacking, "node"))
-	machines, err := r.scaler(ctx)
-	if err == nil {
-		err = machines.Grow(ctx, now.RequestedSize())
-	}
-	if err == nil {
+	if err = r.capacity.Grow(ctx, now.RequestedSize()); err == nil {
 		err = r.awaitSurge(ctx)
 	}
 	return step.Conclude(err, "Pool "+r.target.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
@@ -191,9 +172,14 @@ func (r roller) awaitSurge(ctx context.Context) error {
 	})
 }
 
-func (p *Pool) scaler(ctx context.Context) (scaler.Scaler, error) {
-	if ref := p.target.Deployment(); ref != nil {
-		return p.openDeployment(ctx, *ref)
+// awaitReplacements has the replacement of a surge node taken for one, and not for a member that stays.
+func (p *Pool) awaitReplacements(ctx context.Context, now *roster.Roster) (err error) {
+	if replaced := p.capacity.Replaced(now); len(replaced) > 0 {
+		now.Record, err = p.store.Edit(ctx, func(r *record.Record) {
+			before := len(r.Roll.Surge)
+			maps.DeleteFunc(r.Roll.Surge, func(name string, _ record.SurgeNode) bool { return slices.Contains(replaced, name) })
+			r.Roll.Awaited += before - len(r.Roll.Surge)
+		})
 	}
-	return scaler.New(*p.target.Scaler, p.target.Name), nil
+	return err
 }

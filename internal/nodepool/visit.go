@@ -119,16 +119,10 @@ var errNodeGone = errors.New("the node has left the cluster")
 // awaitNode waits, for at most node_timeout, until the node waits for nothing.
 func (r roller) awaitNode(ctx context.Context, node *corev1.Node, waitingFor func(*corev1.Node) string) error {
 	return r.view.Until(ctx, r.target.NodeWait(), func(context.Context) (string, error) {
-		live, ok := r.seen(node)
+		live, ok := r.view.Current(node)
 		if !ok {
 			return "", errNodeGone
 		}
 		return waitingFor(live), nil
 	})
-}
-
-// seen returns the node as the view has it, unless it is gone or replaced.
-func (r roller) seen(node *corev1.Node) (*corev1.Node, bool) {
-	live, err := r.view.Nodes.Get(node.Name)
-	return live, err == nil && live.UID == node.UID
 }

@@ -151,14 +151,6 @@ func (p Policy) ScalerKind() string {
 	return p.Scaler.Kind()
 }
 
-// Standby is nil unless the pool surges onto spares.
-func (p Policy) Standby() *Standby {
-	if p.Scaler == nil {
-		return nil
-	}
-	return p.Scaler.Standby
-}
-
 // Deployment is nil unless the pool is a MachineDeployment.
 func (p Policy) Deployment() *MachineDeployment {
 	if p.Scaler == nil || p.Scaler.ClusterAPI == nil {

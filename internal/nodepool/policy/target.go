@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
+	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 // Target is a valid policy, with what follows from it.
@@ -26,4 +27,9 @@ func Parse(encoded string) (*Target, error) {
 	}
 	config, err := nodeconfig.Merge(p.Requirements)
 	return &Target{Policy: p, Config: config, PoolID: p.ID(), Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(encoded)))}, err
+}
+
+// CannotRoll is the failure of a roll that could not finish.
+func (t *Target) CannotRoll(cause error, remedy string) error {
+	return &step.Failure{Summary: "Pool " + t.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
 }
