@@ -84,3 +84,19 @@ func lockedPatch(before, after *corev1.Node) ([]byte, error) {
 	}
 	return strategicpatch.CreateTwoWayMergePatch(from, to, corev1.Node{})
 }
+
+// ListNodes reads the API server itself.
+func (c *Cluster) ListNodes(ctx context.Context) ([]*corev1.Node, error) {
+	var list *corev1.NodeList
+	if err := Retry(ctx, func() (err error) {
+		list, err = c.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+		return err
+	}); err != nil {
+		return nil, fmt.Errorf("list the nodes: %w", err)
+	}
+	nodes := make([]*corev1.Node, len(list.Items))
+	for i := range list.Items {
+		nodes[i] = &list.Items[i]
+	}
+	return nodes, nil
+}

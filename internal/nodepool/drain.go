@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/update"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -17,17 +17,21 @@ import (
 )
 
 // Drain brings every member up to date, a few at a time.
-type Drain struct{ *Pool }
+type Drain struct{ Pool *Pool }
+
+// Locate implements step.Locator.
+func (d Drain) Locate(ctx context.Context) (string, error) { return d.Pool.Locate(ctx) }
 
 // Observe implements step.Step.
 func (d Drain) Observe(ctx context.Context) (step.Status, error) {
-	return d.observe(ctx, func(now *roster.Roster) []string {
+	p := d.Pool
+	return p.observe(ctx, func(now *roster.Roster) []string {
 		pending := now.Undone()
 		for _, node := range now.SurgeIn(record.SurgeAdded, record.SurgeServing).Where(now.InFlight) {
 			pending = append(pending, "surge node "+node.Name+": its change was interrupted")
 		}
 		if len(pending) == 0 && now.RollIsSpent() {
-			pending = append(pending, "pool "+d.target.Name+": the holds of its last roll are not released")
+			pending = append(pending, "pool "+p.target.Name+": the holds of its last roll are not released")
 		}
 		return pending
 	})
@@ -35,22 +39,23 @@ func (d Drain) Observe(ctx context.Context) (step.Status, error) {
 
 // Run implements step.Step.
 func (d Drain) Run(ctx context.Context) error {
-	return d.exclusively(ctx, "cannot be rolled", func(ctx context.Context, now *roster.Roster) (err error) {
-		if err := d.store.CheckTarget(now.Record); err != nil {
+	p := d.Pool
+	return p.exclusively(ctx, "cannot be rolled", func(ctx context.Context, now *roster.Roster) (err error) {
+		if err := p.store.CheckTarget(now.Record); err != nil {
 			return err
 		}
 		// A node may join during a pass, so passes go on until one finds no work.
 		for {
-			if now, err = d.adoptNewcomers(ctx, now); err != nil {
+			if now, err = p.adoptNewcomers(ctx, now); err != nil {
 				return err
 			}
 			var transient record.Nodes
-			if now, transient, err = d.inspect(ctx, now); err != nil {
+			if now, transient, err = p.inspect(ctx, now); err != nil {
 				return err
 			}
 			// Nodes in flight go first, and may be why health fails.
 			if !slices.ContainsFunc(now.Work(), now.InFlight) {
-				if now, err = d.persist(ctx, now, transient); err != nil {
+				if now, err = p.writeBootFiles(ctx, now, transient); err != nil {
 					return err
 				}
 				transient = nil
@@ -58,31 +63,31 @@ func (d Drain) Run(ctx context.Context) error {
 			if len(now.Work()) == 0 {
 				break
 			}
-			if err := d.pass(ctx, now, transient); err != nil {
+			if err := p.rollOnce(ctx, now, transient); err != nil {
 				return err
 			}
-			if now, err = d.liveRoster(ctx); err != nil {
+			if now, err = p.liveRoster(ctx); err != nil {
 				return err
 			}
 		}
 		if now.RollIsSpent() {
-			if err := d.closeRoll(ctx); err != nil {
+			if err := p.closeRoll(ctx); err != nil {
 				return err
 			}
 		}
-		return d.awaitResources(ctx, now)
+		return p.awaitResources(ctx, now)
 	})
 }
 
-// pass takes each node in hand once, but for those that only lack boot files.
-func (d Drain) pass(ctx context.Context, now *roster.Roster, transient record.Nodes) error {
+// rollOnce takes each node in hand once, but for those that only lack boot files.
+func (p *Pool) rollOnce(ctx context.Context, now *roster.Roster, transient record.Nodes) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	r, err := d.newRoller(ctx)
+	drainer, err := p.watch(ctx)
 	if err != nil {
 		return err
 	}
-	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit { return now.Updates(r.drainer.HasPods) })
+	schedule, err := p.schedule(drainer, now, func(now *roster.Roster) []rollout.Unit { return now.Updates(drainer.HasPods) })
 	if err != nil {
 		return err
 	}
@@ -93,68 +98,61 @@ func (d Drain) pass(ctx context.Context, now *roster.Roster, transient record.No
 	}
 	if lacking := now.SurgeLacking(); lacking > 0 {
 		return &step.Failure{
-			Summary: "Pool " + d.target.Name + " has not surged",
+			Summary: "Pool " + p.target.Name + " has not surged",
 			Cause:   fmt.Errorf("max_surge asks for %s before %s can be drained", step.Count(lacking, "more node"), step.Names(now.Outdated().Names())),
 			Remedy:  "Put the receipt of an upgrade_nodepool_surge in this step's `after`, and apply again.",
 		}
 	}
-	if err := r.checkCanFinish(ctx, now); err != nil {
+	if err := p.preflight.CheckCanFinish(ctx, now, drainer); err != nil {
 		return err
 	}
-	if _, err := d.openRoll(ctx, now); err != nil {
+	if _, err := p.openRoll(ctx, now); err != nil {
 		return err
 	}
 
 	nodes := now.Work().ByName()
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
-		if err := d.capacity.Hold(ctx, nodes[unit.Name].Node, unit.Progress != rollout.Behind); err != nil {
-			return nodeFailure(unit.Name, "cannot be kept from remediation", err, resumeRemedy)
+		if err := p.capacity.Hold(ctx, nodes[unit.Name].Node, unit.Progress != rollout.Behind); err != nil {
+			return update.Failure(unit.Name, "cannot be kept from remediation", err, update.ResumeRemedy)
 		}
-		return r.upgrade(ctx, nodes[unit.Name].Node, unit.Progress)
+		return p.updates.Node(nodes[unit.Name].Node, drainer).InPlace(ctx, unit.Progress)
 	}
-	schedule.Withdraw = func(ctx context.Context, name string) error { return r.withdraw(ctx, nodes[name].Node) }
-	schedule.Finish = func(ctx context.Context, name string) error { return d.finish(ctx, nodes[name].Node) }
+	schedule.Withdraw = func(ctx context.Context, name string) error {
+		return p.updates.Node(nodes[name].Node, drainer).Withdraw(ctx)
+	}
+	schedule.Finish = func(ctx context.Context, name string) error { return p.finishNode(ctx, nodes[name].Node) }
 	return schedule.Run(ctx)
 }
 
-func (d Drain) finish(ctx context.Context, node *corev1.Node) error {
-	if err := d.capacity.Lift(ctx, node); err != nil {
-		return nodeFailure(node.Name, "cannot be handed back to its MachineHealthCheck", err, resumeRemedy)
+func (p *Pool) finishNode(ctx context.Context, node *corev1.Node) error {
+	if err := p.capacity.Lift(ctx, node); err != nil {
+		return update.Failure(node.Name, "cannot be handed back to its MachineHealthCheck", err, update.ResumeRemedy)
 	}
-	_, err := d.store.Edit(ctx, func(r *record.Record) {
+	_, err := p.store.Edit(ctx, func(r *record.Record) {
 		delete(r.Units, node.Name)
 		if r.SurgeStateOf(node) != "" {
 			r.SetSurgeState(node, record.SurgeServing)
 		}
 		r.MarkUnverified(record.NodeChanges)
 	})
-	return nodeFailure(node.Name, "cannot be recorded as done", err, resumeRemedy)
+	return update.Failure(node.Name, "cannot be recorded as done", err, update.ResumeRemedy)
 }
 
 // awaitResources waits for members that have every change and still offer too
 // little. Draining them would not help.
-func (d Drain) awaitResources(ctx context.Context, now *roster.Roster) error {
-	short := now.Members.Where(func(node record.Node) bool { return len(d.target.Config.Shortfalls(node.Node)) > 0 })
+func (p *Pool) awaitResources(ctx context.Context, now *roster.Roster) error {
+	short := now.Members.Where(func(node record.Node) bool { return len(p.target.Config.Shortfalls(node.Node)) > 0 })
 	if len(short) == 0 {
 		return nil
 	}
-	r, err := d.newRoller(ctx)
+	drainer, err := p.watch(ctx)
 	if err != nil {
 		return err
 	}
 	return parallel.Each(short, func(node record.Node) error {
 		ctx := progress.WithUnit(ctx, node.Name)
 		progress.Phase(ctx, "proving")
-		return nodeFailure(node.Name, "lacks resources", r.awaitAllocatable(ctx, node.Node),
+		return update.Failure(node.Name, "lacks resources", p.updates.Node(node.Node, drainer).AwaitResources(ctx),
 			"Mend what provides them, such as a device plugin, or name the node in `exclude`, then apply again.")
-	})
-}
-
-func (r roller) awaitAllocatable(ctx context.Context, node *corev1.Node) error {
-	return r.awaitNode(ctx, node, func(live *corev1.Node) string {
-		if shortfalls := r.target.Config.Shortfalls(live); len(shortfalls) > 0 {
-			return "resources (" + strings.Join(shortfalls, "; ") + ")"
-		}
-		return ""
 	})
 }

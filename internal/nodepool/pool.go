@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
@@ -15,8 +16,10 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/update"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -35,13 +38,13 @@ type Clients struct {
 
 // Pool is a policy applied to a cluster.
 type Pool struct {
-	target   *policy.Target
-	clients  Clients
-	cluster  *kube.Cluster
-	store    *record.Store
-	capacity capacity.Source
-	// foreign means that something else rolls every node. Such a pool has no store.
-	foreign bool
+	target    *policy.Target
+	clients   Clients
+	cluster   *kube.Cluster
+	store     *record.Store
+	capacity  capacity.Source
+	updates   update.Pool
+	preflight preflight.Pool
 }
 
 // Open reads a `nodepool` string, and sends no request.
@@ -51,7 +54,18 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 		return nil, err
 	}
 	store := record.NewStore(clients.Cluster, target)
-	return &Pool{capacity: capacity.Open(target, store, clients.Management), target: target, clients: clients, cluster: clients.Cluster, store: store}, nil
+	p := &Pool{target: target, clients: clients, cluster: clients.Cluster, store: store, capacity: capacity.Open(target, store, clients.Management)}
+	p.updates = update.Pool{Target: target, Cluster: p.cluster, Store: store, SSH: clients.SSH}
+	p.preflight = preflight.Pool{
+		Target: target, Cluster: p.cluster, Store: store, Capacity: p.capacity, Roster: p.liveRoster,
+		Queues: clients.Queues, SSH: clients.SSH, PlanOnlyReads: clients.PlanOnlyReads,
+	}
+	return p, nil
+}
+
+// Preflight is what a plan of the pool would find, as data.
+func (p *Pool) Preflight(ctx context.Context) (preflight.Result, error) {
+	return p.preflight.Result(ctx)
 }
 
 // Locate implements step.Locator.
@@ -107,4 +121,26 @@ func (p *Pool) observe(ctx context.Context, pending func(*roster.Roster) []strin
 		return step.Status{Pending: []string{"pool " + p.target.Name + ": its record is missing, or has another target"}}, nil
 	}
 	return step.Status{Pending: pending(now)}, nil
+}
+
+// liveRoster reads the API server itself, so it shows every earlier write.
+func (p *Pool) liveRoster(ctx context.Context) (*roster.Roster, error) {
+	current, err := p.store.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := p.cluster.ListNodes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return roster.New(p.target, current, nodes, p.capacity.IsSpare)
+}
+
+// cachedRoster is a roster from memory, which may lag.
+func (p *Pool) cachedRoster(view *kube.View) (*roster.Roster, error) {
+	now, err := roster.New(p.target, p.store.Latest(), kube.Listed(view.Nodes.List(labels.Everything())), p.capacity.IsSpare)
+	if err == nil {
+		now.MayLag = true
+	}
+	return now, err
 }

@@ -2,18 +2,12 @@ package nodepool
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
-	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -21,19 +15,23 @@ const scaleInRemedy = "Mend the cause, or name the node in `exclude` to keep it,
 
 // ScaleIn drains and removes the surge nodes, and ends the roll.
 type ScaleIn struct {
-	*Pool
+	Pool     *Pool
 	warnings []step.Warning
 }
 
+// Locate implements step.Locator.
+func (si *ScaleIn) Locate(ctx context.Context) (string, error) { return si.Pool.Locate(ctx) }
+
 // Observe implements step.Step.
 func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
-	return si.observe(ctx, func(now *roster.Roster) []string {
+	p := si.Pool
+	return p.observe(ctx, func(now *roster.Roster) []string {
 		var pending []string
 		for _, node := range now.Surge {
 			pending = append(pending, "node "+node.Name+": held as a surge node")
 		}
 		if len(pending) == 0 && now.Record.HoldsSurge() {
-			pending = append(pending, "pool "+si.target.Name+": its surge is not released")
+			pending = append(pending, "pool "+p.target.Name+": its surge is not released")
 		}
 		return pending
 	})
@@ -41,14 +39,15 @@ func (si *ScaleIn) Observe(ctx context.Context) (step.Status, error) {
 
 // Run implements step.Step.
 func (si *ScaleIn) Run(ctx context.Context) error {
-	return si.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, now *roster.Roster) (err error) {
+	p := si.Pool
+	return p.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, now *roster.Roster) (err error) {
 		if !now.Record.HoldsSurge() {
-			return si.store.CheckTarget(now.Record)
+			return p.store.CheckTarget(now.Record)
 		}
-		if err := si.checkScaleIn(now); err != nil {
+		if err := p.checkScaleIn(now); err != nil {
 			return err
 		}
-		si.warnings, err = si.scaleIn(ctx, now)
+		si.warnings, err = p.scaleIn(ctx, now)
 		return err
 	})
 }
@@ -85,19 +84,19 @@ func (p *Pool) scaleIn(ctx context.Context, now *roster.Roster) ([]step.Warning,
 	if err != nil {
 		return nil, err
 	}
-	r, err := p.newRoller(ctx)
+	drainer, err := p.watch(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// Only a live roster can say that no surge node is left.
 	for {
-		if err := r.finishRemovals(ctx, now); err != nil {
+		if err := p.finishRemovals(ctx, drainer, now); err != nil {
 			return nil, err
 		}
 		if len(now.Surge) == 0 {
 			break
 		}
-		if err := r.removeSurge(ctx, now); err != nil {
+		if err := p.removeSurge(ctx, drainer, now); err != nil {
 			return nil, err
 		}
 		if now, err = p.liveRoster(ctx); err != nil {
@@ -116,42 +115,6 @@ func (p *Pool) scaleIn(ctx context.Context, now *roster.Roster) ([]step.Warning,
 		return nil, err
 	}
 	return p.scaleInWarnings(kept, awaited), p.closeRoll(ctx)
-}
-
-func (r roller) removeSurge(ctx context.Context, now *roster.Roster) error {
-	if _, err := r.drainer.Assess(now.Surge.Names()); err != nil {
-		return err
-	}
-	if err := r.capacity.CheckRemoval(ctx); err != nil {
-		return err
-	}
-	schedule, err := r.schedule(now, func(now *roster.Roster) []rollout.Unit { return now.Removals(r.drainer.HasPods) })
-	if err != nil {
-		return err
-	}
-	// One after another, each would take the pods of the last, and move them again.
-	schedule.NoCanary = true
-	nodes, tenants := now.Surge.ByName(), r.tenantsOfSurge(now)
-	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
-		return nodeFailure(unit.Name, "cannot leave the pool", r.retire(ctx, nodes[unit.Name].Node, tenants), scaleInRemedy)
-	}
-	// One removal at a time keeps the size that the scaler is told right. None follows
-	// a failed one, since a scaler that took the wrong machine would take another.
-	var removing sync.Mutex
-	var failed string
-	schedule.Finish = func(ctx context.Context, name string) error {
-		removing.Lock()
-		defer removing.Unlock()
-		if failed != "" {
-			return &step.Failure{Summary: "Node " + name + " is empty, and was not removed", Cause: fmt.Errorf("the removal of %s failed before it", failed)}
-		}
-		err := r.remove(ctx, nodes[name].Node)
-		if err != nil {
-			failed = name
-		}
-		return err
-	}
-	return schedule.Run(ctx)
 }
 
 // disown leaves surge nodes as they are, cordoned or not, to the operator.
@@ -183,58 +146,4 @@ func (p *Pool) scaleInWarnings(kept record.Nodes, awaited int) []step.Warning {
 		})
 	}
 	return warnings
-}
-
-// tenantsOfSurge is counted before any eviction, since the surge nodes may share workloads and take each other's pods.
-func (r roller) tenantsOfSurge(now *roster.Roster) (tenants record.Tenants) {
-	for _, node := range now.Surge {
-		begun, _ := now.Record.UnitOf(node.Node)
-		tenants = tenants.With(begun.Tenants).With(r.drainer.TenantsOf(node.Name))
-	}
-	return tenants
-}
-
-// retire empties a surge node, and waits for its tenants and those given.
-func (r roller) retire(ctx context.Context, node *corev1.Node, tenants record.Tenants) error {
-	before := r.store.Latest()
-	if before.SurgeStateOf(node) == record.SurgeRemoving {
-		return nil
-	}
-	if err := r.checkNoData(node); err != nil {
-		return err
-	}
-	attempt, tenants := record.Token(), tenants.With(r.drainer.TenantsOf(node.Name))
-	v, err := r.begin(ctx, node, func(rec *record.Record) {
-		if rec.SurgeStateOf(node) != record.SurgeLeaving {
-			rec.EditUnit(node, func(u *record.Unit) { u.Attempt, u.Tenants = attempt, tenants })
-			rec.SetSurgeState(node, record.SurgeLeaving)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	// Nothing can run on a node that is down, and it has left in any case.
-	v.hasLeft = !kube.NodeReady(node)
-	if _, err := v.store.EditNode(ctx, node, (*record.Node).Cordon); err != nil {
-		return err
-	}
-	if err := v.vacate(ctx); err != nil {
-		return err
-	}
-	if err := errors.Join(v.machine.sweep(ctx), r.checkNoData(node)); err != nil {
-		return err
-	}
-	return r.drainer.AwaitRecovery(ctx, v.unit.Tenants)
-}
-
-func (r roller) checkNoData(node *corev1.Node) error {
-	claims := r.drainer.BoundClaims(node)
-	if len(claims) == 0 {
-		return nil
-	}
-	return &step.Failure{
-		Summary: "Surge node " + node.Name + " holds data",
-		Cause:   fmt.Errorf("the volumes of %s can be reached from no other node", step.Names(claims)),
-		Remedy:  "Move the data and delete the claims, or name the node in `exclude` to keep it. Then apply again.",
-	}
 }

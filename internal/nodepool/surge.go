@@ -3,10 +3,9 @@ package nodepool
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -15,150 +14,112 @@ import (
 
 // Surge adds max_surge nodes if any member needs disruption. They stay
 // cordoned until Drain has brought them up to date.
-type Surge struct{ *Pool }
+type Surge struct{ Pool *Pool }
+
+// Locate implements step.Locator.
+func (su Surge) Locate(ctx context.Context) (string, error) { return su.Pool.Locate(ctx) }
 
 // Observe implements step.Step.
 func (su Surge) Observe(ctx context.Context) (step.Status, error) {
-	return su.observe(ctx, func(now *roster.Roster) []string {
+	p := su.Pool
+	return p.observe(ctx, func(now *roster.Roster) []string {
 		if now.SurgeLacking() == 0 {
 			return nil
 		}
 		return []string{fmt.Sprintf("pool %s: %s may need a surge of %d",
-			su.target.Name, step.Names(now.Outdated().Names()), now.SurgeLacking())}
+			p.target.Name, step.Names(now.Outdated().Names()), now.SurgeLacking())}
 	})
 }
 
 // Run implements step.Step.
 func (su Surge) Run(ctx context.Context) error {
-	return su.exclusively(ctx, "cannot surge", func(ctx context.Context, now *roster.Roster) error {
-		if err := su.store.CheckTarget(now.Record); err != nil {
+	p := su.Pool
+	return p.exclusively(ctx, "cannot surge", func(ctx context.Context, now *roster.Roster) error {
+		if err := p.store.CheckTarget(now.Record); err != nil {
 			return err
 		}
-		now, err := su.adoptNewcomers(ctx, now)
+		now, err := p.adoptNewcomers(ctx, now)
 		if err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
-		now, transient, err := su.inspect(ctx, now)
+		now, transient, err := p.inspect(ctx, now)
 		if err != nil {
 			return err
 		}
-		if now, err = su.persist(ctx, now, transient); err != nil || now.SurgeLacking() == 0 {
+		if now, err = p.writeBootFiles(ctx, now, transient); err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
-		if err := su.checkWindow(ctx); err != nil {
+		if err := p.checkWindow(ctx); err != nil {
 			return err
 		}
-		r, err := su.newRoller(ctx)
+		drainer, err := p.watch(ctx)
 		if err != nil {
 			return err
 		}
-		if err := r.checkCanFinish(ctx, now); err != nil {
+		if err := p.preflight.CheckCanFinish(ctx, now, drainer); err != nil {
 			return err
 		}
-		return r.surge(ctx, now)
+		return p.surge(ctx, drainer, now)
 	})
 }
 
 // Destroy implements step.Destroyer. It scales in where ScaleIn would.
 func (su Surge) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
-	err = su.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, now *roster.Roster) (err error) {
+	p := su.Pool
+	err = p.exclusively(ctx, "cannot be scaled in", func(ctx context.Context, now *roster.Roster) (err error) {
 		if !now.Record.HoldsSurge() {
 			return nil
 		}
-		refusal := su.checkScaleIn(now)
+		refusal := p.checkScaleIn(now)
 		if refusal == nil && len(now.Surge) > 0 {
-			refusal = su.checkWindow(ctx)
+			refusal = p.checkWindow(ctx)
 		}
 		if refusal != nil {
-			for _, failure := range step.Failures(su.withHeld(ctx, refusal, ""), "") {
-				warnings = append(warnings, step.Warning{Summary: "Pool " + su.target.Name + " keeps its surge", Detail: failure.Error()})
+			for _, failure := range step.Failures(p.withHeld(ctx, refusal, ""), "") {
+				warnings = append(warnings, step.Warning{Summary: "Pool " + p.target.Name + " keeps its surge", Detail: failure.Error()})
 			}
 			return nil
 		}
-		warnings, err = su.scaleIn(ctx, now)
+		warnings, err = p.scaleIn(ctx, now)
 		return err
 	})
 	return warnings, err
 }
 
-// adoptNewcomers makes surge nodes of those that were asked for and have joined.
-func (p *Pool) adoptNewcomers(ctx context.Context, now *roster.Roster) (_ *roster.Roster, err error) {
-	if err := p.awaitReplacements(ctx, now); err != nil {
-		return nil, err
-	}
-	if newcomers := p.capacity.Newcomers(now); len(newcomers) > 0 {
-		if now.Record, err = p.store.Edit(ctx, func(r *record.Record) {
-			for _, node := range newcomers {
-				if r.SurgeStateOf(node.Node) == "" {
-					r.SetSurgeState(node.Node, record.SurgeAdded)
-					r.Roll.Awaited--
-				}
-			}
-		}); err != nil {
-			return nil, err
-		}
-	}
-	unheld := now.All().Where(func(node record.Node) bool {
-		return now.Record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Hold.Pinned
-	})
-	if len(unheld) == 0 {
-		return now, nil
-	}
-	if err := p.store.EditNodes(ctx, unheld, func(node *record.Node) {
-		node.Enrol(p.target.PoolID)
-		node.Pin()
-		// A spare's cordon becomes ours to lift.
-		node.Spec.Unschedulable, node.Hold.Cordon = true, true
-	}); err != nil {
-		return nil, err
-	}
-	return p.liveRoster(ctx)
-}
-
-// adoptedRoster adopts the nodes that joined since the last roster. Taken for
-// members, they would be asked for again and never removed.
-func (p *Pool) adoptedRoster(ctx context.Context) (*roster.Roster, error) {
-	now, err := p.liveRoster(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return p.adoptNewcomers(ctx, now)
-}
-
-func (r roller) surge(ctx context.Context, now *roster.Roster) error {
-	if err := r.finishRemovals(ctx, now); err != nil {
+func (p *Pool) surge(ctx context.Context, drainer *evict.Drainer, now *roster.Roster) error {
+	if err := p.finishRemovals(ctx, drainer, now); err != nil {
 		return err
 	}
 	for _, node := range now.SurgeIn(record.SurgeRemoving) {
-		if err := r.remove(progress.WithUnit(ctx, node.Name), node.Node); err != nil {
+		if err := p.remove(progress.WithUnit(ctx, node.Name), drainer, node.Node); err != nil {
 			return err
 		}
 	}
-	now, err := r.openRoll(ctx, now)
+	now, err := p.openRoll(ctx, now)
 	if err != nil {
 		return err
 	}
 	lacking := now.SurgeLacking()
-	if now.Record, err = r.store.Edit(ctx, func(rec *record.Record) {
-		rec.Roll.Scaler, rec.Roll.Awaited = r.target.ScalerKind(), max(rec.Roll.Awaited, lacking)
+	if now.Record, err = p.store.Edit(ctx, func(rec *record.Record) {
+		rec.Roll.Scaler, rec.Roll.Awaited = p.target.ScalerKind(), max(rec.Roll.Awaited, lacking)
 	}); err != nil {
 		return err
 	}
 	progress.Phase(ctx, "adding "+step.Count(lacking, "node"))
-	if err = r.capacity.Grow(ctx, now.RequestedSize()); err == nil {
-		err = r.awaitSurge(ctx)
+	if err = p.capacity.Grow(ctx, now.RequestedSize()); err == nil {
+		err = p.awaitSurge(ctx, drainer)
 	}
-	return step.Conclude(err, "Pool "+r.target.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
+	return step.Conclude(err, "Pool "+p.target.Name+" cannot surge", "Mend the cause and apply again. Reverting the configuration releases what was added.")
 }
 
 // awaitSurge cordons each node as it joins, so that it stays empty.
-func (r roller) awaitSurge(ctx context.Context) error {
-	return r.view.Until(ctx, r.target.NodeWait(), func(ctx context.Context) (string, error) {
-		now, err := r.cachedRoster(r.view)
+func (p *Pool) awaitSurge(ctx context.Context, drainer *evict.Drainer) error {
+	return drainer.View().Until(ctx, p.target.NodeWait(), func(ctx context.Context) (string, error) {
+		now, err := p.cachedRoster(drainer.View())
 		if err != nil {
 			return "", err
 		}
-		if now, err = r.adoptNewcomers(ctx, now); err != nil {
+		if now, err = p.adoptNewcomers(ctx, now); err != nil {
 			return "", err
 		}
 		wanted, _ := now.Limits()
@@ -170,16 +131,4 @@ func (r roller) awaitSurge(ctx context.Context) error {
 		}
 		return "", nil
 	})
-}
-
-// awaitReplacements has the replacement of a surge node taken for one, and not for a member that stays.
-func (p *Pool) awaitReplacements(ctx context.Context, now *roster.Roster) (err error) {
-	if replaced := p.capacity.Replaced(now); len(replaced) > 0 {
-		now.Record, err = p.store.Edit(ctx, func(r *record.Record) {
-			before := len(r.Roll.Surge)
-			maps.DeleteFunc(r.Roll.Surge, func(name string, _ record.SurgeNode) bool { return slices.Contains(replaced, name) })
-			r.Roll.Awaited += before - len(r.Roll.Surge)
-		})
-	}
-	return err
 }

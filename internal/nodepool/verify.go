@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -70,7 +71,7 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 // checkUpToDate is the precondition of whatever follows the drain. The purpose
 // completes "before …".
 func (p *Pool) checkUpToDate(now *roster.Roster, purpose string) error {
-	if err := errors.Join(p.store.CheckTarget(now.Record), p.checkNotEmpty(now)); err != nil {
+	if err := errors.Join(p.store.CheckTarget(now.Record), preflight.CheckNotEmpty(now)); err != nil {
 		return err
 	}
 	undone := now.Undone()

@@ -203,3 +203,15 @@ func (d *Drainer) wasEvicted(pod *corev1.Pod) bool {
 
 // HasPods reports whether a drain of the node would evict anything.
 func (d *Drainer) HasPods(node string) bool { return len(d.unevictedBatches(node)) > 0 }
+
+// Watch returns a Drainer that follows the cluster until ctx ends.
+func Watch(ctx context.Context, cluster *kube.Cluster, eviction policy.Eviction, queues *Queues) (*Drainer, error) {
+	view, err := cluster.Watch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return New(ctx, cluster, view, eviction, queues)
+}
+
+// View is the cluster as the Drainer sees it.
+func (d *Drainer) View() *kube.View { return d.view }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/lookup"
@@ -22,7 +22,7 @@ type preflightModel struct {
 
 // NewPreflight returns data.upgrade_nodepool_preflight.
 func NewPreflight() datasource.DataSource {
-	return lookup.New(lookup.Definition[preflightModel, nodepool.Forecast]{
+	return lookup.New(lookup.Definition[preflightModel, preflight.Result]{
 		Name: "nodepool_preflight",
 		Description: "Whether a roll of some nodes can finish, as data. A blocker fails no plan by itself: put `can_finish` in a " +
 			"`precondition`. It changes nothing. See the [guide to preflight](../guides/preflight.md).",
@@ -45,13 +45,9 @@ func NewPreflight() datasource.DataSource {
 			"evictions":  attrs.CountOutput("About how many evictions it takes."),
 		},
 		Validate: preflightModel.validate,
-		Read: func(ctx context.Context, set *clients.Set, m preflightModel) (nodepool.Forecast, []step.Warning, error) {
-			pool, err := m.open(set)
-			if err != nil {
-				return nodepool.Forecast{}, nil, err
-			}
-			forecast, err := pool.Forecast(ctx)
-			return forecast, nil, err
+		Read: func(ctx context.Context, set *clients.Set, m preflightModel) (preflight.Result, []step.Warning, error) {
+			result, err := m.read(ctx, set)
+			return result, nil, err
 		},
 	})
 }
@@ -76,10 +72,17 @@ func (m preflightModel) validate() error {
 	return err
 }
 
-func (m preflightModel) open(set *clients.Set) (*nodepool.Pool, error) {
-	if m.Nodepool != "" {
-		return set.Pool(m.Nodepool)
+func (m preflightModel) read(ctx context.Context, set *clients.Set) (preflight.Result, error) {
+	if m.Nodepool == "" {
+		cluster, err := set.Cluster()
+		if err != nil {
+			return preflight.Result{}, err
+		}
+		return preflight.OfGroup(ctx, cluster, m.Group)
 	}
-	cluster, err := set.Cluster()
-	return nodepool.OpenGroup(m.Group, cluster), err
+	pool, err := set.Pool(m.Nodepool)
+	if err != nil {
+		return preflight.Result{}, err
+	}
+	return pool.Preflight(ctx)
 }

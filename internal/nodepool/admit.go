@@ -4,27 +4,28 @@ import (
 	"cmp"
 	"fmt"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 )
 
-// lookahead is how many nodes are compared for the next turn.
+// lookahead is how many nodes are compared for the next place in the batch.
 const lookahead = 16
 
-// choose is the pool's rollout.Choice. A node goes ahead of its turn if its
+// admit is the pool's rollout.Choice. A node goes ahead of its turn if its
 // pods can leave now, and those of the nodes before it would queue for a budget.
-func (r roller) choose(now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
+func admit(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
 	if len(inFlight) == 0 {
 		return admitted[0], ""
 	}
 	nodes := now.Counted().ByName()
 	compared, fewest := 0, 0
 	for _, name := range admitted {
-		if obstacle := r.conflict(now, nodes, nodes[name], inFlight); obstacle != "" {
+		if obstacle := conflict(drainer, now, nodes, nodes[name], inFlight); obstacle != "" {
 			waitingFor = cmp.Or(waitingFor, obstacle)
 			continue
 		}
-		if queued := r.drainer.Queued(name, inFlight); node == "" || queued < fewest {
+		if queued := drainer.Queued(name, inFlight); node == "" || queued < fewest {
 			node, fewest = name, queued
 		}
 		if compared++; fewest == 0 || compared == lookahead {
@@ -35,18 +36,18 @@ func (r roller) choose(now *roster.Roster, admitted, inFlight []string) (node, w
 }
 
 // conflict says which of the nodes in flight a node must not be out of service with.
-func (r roller) conflict(now *roster.Roster, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
+func conflict(drainer *evict.Drainer, now *roster.Roster, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
 	if now.Record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Available() {
 		// Taking it costs the pool nothing.
 		return ""
 	}
-	key := r.target.TopologyKey
+	key := now.Target.TopologyKey
 	for _, busy := range inFlight {
 		switch other, ok := nodes[busy]; {
 		case !ok:
 		case key != "" && other.Labels[key] != node.Labels[key]:
 			return fmt.Sprintf("the nodes with %s=%s", key, other.Labels[key])
-		case len(r.drainer.BoundClaims(other.Node)) > 0 && len(r.drainer.BoundClaims(node.Node)) > 0:
+		case len(drainer.BoundClaims(other.Node)) > 0 && len(drainer.BoundClaims(node.Node)) > 0:
 			// Each could keep a pod Pending that the other's budget is waiting for.
 			return "node " + busy + ", which also has node-bound volumes"
 		}

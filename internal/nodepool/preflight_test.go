@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 )
 
 const quickSeeds = 6
@@ -51,15 +51,15 @@ func compareSeeds(t *testing.T, from, to uint64) map[string]int {
 }
 
 func (s *scenario) compare() (said sets.Set[string]) {
-	forecast, err := nodepool.OpenGroup(s.group, s.cluster).Forecast(s.t.Context())
+	result, err := preflight.OfGroup(s.t.Context(), s.cluster, s.group)
 	require.NoError(s.t, err)
 	for _, pod := range s.pods() {
 		s.t.Log(pod.Name, "is on", pod.Spec.NodeName)
 	}
-	s.t.Logf("%+v\n%+v", s.group, forecast)
+	s.t.Logf("%+v\n%+v", s.group, result)
 
 	foreseen, said := sets.New[obstacle](), sets.New[string]()
-	for _, blocker := range forecast.Blockers {
+	for _, blocker := range result.Blockers {
 		said.Insert(blocker.Kind)
 		for _, pod := range blocker.Objects {
 			if blocker.Kind == nowhereToGo {
@@ -69,7 +69,7 @@ func (s *scenario) compare() (said sets.Set[string]) {
 			}
 		}
 	}
-	inDoubt := slices.ContainsFunc(forecast.Warnings, func(w nodepool.Finding) bool { return w.Kind == "undecided" })
+	inDoubt := slices.ContainsFunc(result.Warnings, func(w preflight.Finding) bool { return w.Kind == "undecided" })
 
 	met := s.drainByHand()
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
-	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -14,27 +13,13 @@ import (
 
 const defaultHealthDeadline = 10 * time.Minute
 
-// roller takes nodes out of service within the pool's limits.
-type roller struct {
-	*Pool
-	view    *kube.View
-	drainer *evict.Drainer
-}
-
-// newRoller follows the cluster until ctx ends.
-func (p *Pool) newRoller(ctx context.Context) (roller, error) {
-	view, drainer, err := p.watch(ctx)
-	return roller{Pool: p, view: view, drainer: drainer}, err
-}
-
 // schedule returns a roll that keeps the pool's floor, windows and health checks. units says what a roster leaves to do.
-func (r roller) schedule(now *roster.Roster, units func(*roster.Roster) []rollout.Unit) (rollout.Roll, error) {
-	surge, unavailable := now.Limits()
+func (p *Pool) schedule(drainer *evict.Drainer, now *roster.Roster, units func(*roster.Roster) []rollout.Unit) (rollout.Roll, error) {
 	first := now.All().ByName()
 	schedule := rollout.Roll{
 		Units: units(now),
 		Look: func(context.Context, []string) (_ []rollout.Unit, err error) {
-			if now, err = r.cachedRoster(r.view); err != nil {
+			if now, err = p.cachedRoster(drainer.View()); err != nil {
 				return nil, err
 			}
 			// A node that has taken another's name counts towards the floor, and its own work is for the next pass.
@@ -48,18 +33,23 @@ func (r roller) schedule(now *roster.Roster, units func(*roster.Roster) []rollou
 		},
 		Noun:        "node",
 		Floor:       now.Floor(),
-		BatchSize:   surge + unavailable,
-		CheckWindow: r.checkWindow,
-		Choose:      func(admitted, inFlight []string) (string, string) { return r.choose(now, admitted, inFlight) },
-		Changed:     r.view.Changed,
-		Patience:    r.target.NodeWait(),
+		BatchSize:   now.BatchSize(),
+		CheckWindow: p.checkWindow,
+		Choose:      func(admitted, inFlight []string) (string, string) { return admit(drainer, now, admitted, inFlight) },
+		Changed:     drainer.View().Changed,
+		Patience:    p.target.NodeWait(),
 	}
-	if r.target.Health == nil {
+	if p.target.Health == nil {
 		return schedule, nil
 	}
-	spec := *r.target.Health
+	spec := *p.target.Health
 	spec.Deadline = step.Duration(spec.Deadline.Or(defaultHealthDeadline))
-	monitor, err := health.NewMonitor(spec, r.clients.Health)
+	monitor, err := health.NewMonitor(spec, p.clients.Health)
 	schedule.Health = func(ctx context.Context) error { return monitor.Await(ctx, 0) }
 	return schedule, err
+}
+
+// watch follows the cluster until ctx ends.
+func (p *Pool) watch(ctx context.Context) (*evict.Drainer, error) {
+	return evict.Watch(ctx, p.cluster, p.target.Eviction, p.clients.Queues)
 }

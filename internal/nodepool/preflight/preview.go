@@ -1,7 +1,6 @@
-package nodepool
+package preflight
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,47 +41,30 @@ func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
 	}
 }
 
-// outlook is what a roll would do. Its obstacles come as an error beside it.
-type outlook struct {
-	Preview
-	evict.Simulation
-}
-
-// assess simulates the roll, and finds what would keep the outdated members from being rolled.
-func (p *Pool) assess(now *roster.Roster, drainer *evict.Drainer) (o outlook, err error) {
+// simulate finds the extent of the roll, and what would keep the outdated members from being rolled.
+func (p Pool) simulate(now *roster.Roster, drainer *evict.Drainer) (Preview, evict.Simulation, error) {
 	// Those in flight go first.
 	work := now.MemberWork()
 	work = slices.Concat(work.Where(now.InFlight), work.Where(func(node record.Node) bool { return !now.InFlight(node) }))
 	outdated := work.Where(now.IsOutdated)
-	surge, unavailable := now.Limits()
-	offer, short := p.capacity.Offer(now)
-	roll := placement.Roll{
+	offer, tooFew := p.Capacity.Offer(now)
+	simulation, err := drainer.Simulate(placement.Roll{
 		Order:     outdated.Names(),
 		Returning: work.Where(func(node record.Node) bool { return now.InFlight(node) && node.Hold.Cordon }).Names(),
 		Surge:     append(now.SurgeIn(record.SurgeAdded, record.SurgeServing, record.SurgeLeaving).Names(), offer.Spares...),
 		NewNodes:  offer.NewNodes,
-		Gains:     p.target.Config.Allocatable(),
-	}
-	o.Simulation, err = drainer.Simulate(roll)
-	o.Preview = Preview{Nodes: roll.Order, BatchSize: surge + unavailable, Evictions: o.Simulation.Evictions}
+		Gains:     p.Target.Config.Allocatable(),
+	})
+
+	preview := Preview{Nodes: outdated.Names(), BatchSize: now.BatchSize(), Evictions: simulation.Evictions}
 	if len(outdated) > 0 {
-		o.Surge = surge
+		preview.Surge, _ = now.Limits()
 	}
-	if o.Reboots = len(outdated.Where(p.mayReboot)); o.Reboots > 0 {
-		o.Reboots += now.SurgeLacking() + len(now.Surge.Where(p.mayReboot))
+	mayReboot := func(node record.Node) bool {
+		return slices.ContainsFunc(node.Unproven(p.Target.Config), nodeconfig.Change.MayReboot)
 	}
-	return o, errors.Join(p.checkReachable(now), p.checkRoom(now), short, p.checkTopology(now), p.checkAccess(now), err)
-}
-
-func (p *Pool) mayReboot(node record.Node) bool {
-	return slices.ContainsFunc(node.Unproven(p.target.Config), nodeconfig.Change.MayReboot)
-}
-
-// checkCanFinish is the precondition of every hold: nothing would stop the roll halfway.
-func (r roller) checkCanFinish(ctx context.Context, now *roster.Roster) error {
-	o, err := r.assess(now, r.drainer)
-	if err != nil {
-		return err
+	if preview.Reboots = len(outdated.Where(mayReboot)); preview.Reboots > 0 {
+		preview.Reboots += now.SurgeLacking() + len(now.Surge.Where(mayReboot))
 	}
-	return errors.Join(r.checkPermissions(ctx, o.Namespaces), r.capacity.CheckRoll(ctx, now))
+	return preview, simulation, errors.Join(checkReachable(now), checkRoom(now), tooFew, checkTopology(now), p.checkAccess(), err)
 }

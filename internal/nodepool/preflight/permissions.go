@@ -1,4 +1,4 @@
-package nodepool
+package preflight
 
 import (
 	"cmp"
@@ -14,19 +14,19 @@ import (
 )
 
 // checkPermissions asks for each write of a roll that evicts from these namespaces.
-func (p *Pool) checkPermissions(ctx context.Context, namespaces []string) error {
+func (p Pool) checkPermissions(ctx context.Context, namespaces []string) error {
 	const evictions, leases = "pods/eviction", "leases.coordination.k8s.io"
 	wanted := slices.Concat(
 		kube.Permissions("", "nodes", "", "get", "patch"),
-		kube.Permissions(p.store.Namespace, "configmaps", "", "create"),
-		kube.Permissions(p.store.Namespace, "configmaps", p.store.Name, "update"),
-		kube.Permissions(p.store.Namespace, leases, "", "create"),
-		kube.Permissions(p.store.Namespace, leases, p.store.Name, "get", "update", "delete"),
+		kube.Permissions(p.Store.Namespace, "configmaps", "", "create"),
+		kube.Permissions(p.Store.Namespace, "configmaps", p.Store.Name, "update"),
+		kube.Permissions(p.Store.Namespace, leases, "", "create"),
+		kube.Permissions(p.Store.Namespace, leases, p.Store.Name, "get", "update", "delete"),
 	)
-	if namespace := p.target.NodeAccess.PodNamespace(); namespace != "" {
+	if namespace := p.Target.NodeAccess.PodNamespace(); namespace != "" {
 		wanted = append(wanted, kube.Permissions(namespace, "pods", "", "create", "get", "delete")...)
 	}
-	everywhere, err := p.cluster.Missing(ctx, kube.Permissions("", evictions, "", "create"))
+	everywhere, err := p.Cluster.Missing(ctx, kube.Permissions("", evictions, "", "create"))
 	if err != nil {
 		return err
 	}
@@ -35,33 +35,33 @@ func (p *Pool) checkPermissions(ctx context.Context, namespaces []string) error 
 			wanted = append(wanted, kube.Permissions(namespace, evictions, "", "create")...)
 		}
 	}
-	missing, err := p.cluster.Missing(ctx, wanted)
+	missing, err := p.Cluster.Missing(ctx, wanted)
 	if err != nil || len(missing) > 0 {
 		return cmp.Or(err, p.lacksPermissions("kubernetes", missing))
 	}
-	if missing, err = p.capacity.MissingPermissions(ctx); err != nil || len(missing) > 0 {
+	if missing, err = p.Capacity.MissingPermissions(ctx); err != nil || len(missing) > 0 {
 		return cmp.Or(err, p.lacksPermissions("management_cluster", missing))
 	}
 	return nil
 }
 
-func (p *Pool) lacksPermissions(attribute string, missing []kube.Permission) error {
+func (p Pool) lacksPermissions(attribute string, missing []kube.Permission) error {
 	names := make([]string, len(missing))
 	for i, permission := range missing {
 		names[i] = permission.String()
 	}
 	return &step.Failure{
 		Kind: "permission", Objects: names,
-		Summary: "Pool " + p.target.Name + " lacks permissions",
+		Summary: "Pool " + p.Target.Name + " lacks permissions",
 		Cause:   fmt.Errorf("the provider's `%s` identity may not %s", attribute, strings.Join(names, ", ")),
 		Remedy:  "Grant them. If plans run under an identity that only reads, set the provider's skip_permission_check.",
 	}
 }
 
 // unreadable makes a refusal to read definite, so that it fails the plan.
-func (p *Pool) unreadable(err error) error {
+func (p Pool) unreadable(err error) error {
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
-	return &step.Failure{Kind: "permission", Summary: "Pool " + p.target.Name + " lacks permissions", Cause: err, Remedy: "Grant it, then plan again."}
+	return &step.Failure{Kind: "permission", Summary: "Pool " + p.Target.Name + " lacks permissions", Cause: err, Remedy: "Grant it, then plan again."}
 }

@@ -1,4 +1,4 @@
-package nodepool
+package update
 
 import (
 	"context"
@@ -23,38 +23,38 @@ const (
 
 // reboot returns once the node is Ready in a later boot than that of every
 // change that needs one. Ready alone proves nothing: a quick reboot never shows.
-func (v *visit) reboot(ctx context.Context) error {
-	if err := v.awaitNode(ctx, v.node, waitingForReady); err != nil {
+func (n *NodeUpdate) reboot(ctx context.Context) error {
+	if err := n.awaitNode(ctx, waitingForReady); err != nil {
 		return err
 	}
-	node, err := v.cluster.LiveNode(ctx, v.node)
+	node, err := n.pool.Cluster.LiveNode(ctx, n.node)
 	if err != nil {
 		return err
 	}
 	bootID := node.Status.NodeInfo.BootID
-	if needed, err := v.needsReboot(ctx, bootID); err != nil || !needed {
+	if needed, err := n.needsReboot(ctx, bootID); err != nil || !needed {
 		return err
 	}
 	if bootID == "" {
 		return errors.New("its kubelet reports no boot ID, so a reboot could not be confirmed")
 	}
-	if err := v.vacate(ctx); err != nil {
+	if err := n.vacate(ctx); err != nil {
 		return err
 	}
 
 	progress.Phase(ctx, "rebooting")
-	if err = v.leaveBoot(ctx, bootID); err != nil && ctx.Err() == nil {
+	if err = n.leaveBoot(ctx, bootID); err != nil && ctx.Err() == nil {
 		// The host remembers that the command succeeded, and would not run it again.
-		err = errors.Join(err, v.note(ctx, func(u *record.Unit) { u.Attempt = record.Token() }))
+		err = errors.Join(err, n.note(ctx, func(u *record.Unit) { u.Attempt = record.Token() }))
 	}
 	return err
 }
 
 // needsReboot goes by the changes that began in this boot.
-func (v *visit) needsReboot(ctx context.Context, bootID string) (bool, error) {
+func (n *NodeUpdate) needsReboot(ctx context.Context, bootID string) (bool, error) {
 	builtin := false
-	for _, change := range v.config.Changes {
-		if began, started := v.unit.Started[change.Digest()]; started && began == bootID {
+	for _, change := range n.config.Changes {
+		if began, started := n.unit.Started[change.Digest()]; started && began == bootID {
 			if change.Reboot {
 				return true, nil
 			}
@@ -64,34 +64,34 @@ func (v *visit) needsReboot(ctx context.Context, bootID string) (bool, error) {
 	if !builtin {
 		return false, nil
 	}
-	unasked, err := v.check(ctx, v.machine, nodeconfig.Change{Name: "the need to reboot", Script: nodeconfig.Script{Check: nodeconfig.RebootRequested}})
+	unasked, err := n.machine.check(ctx, nodeconfig.Change{Name: "the need to reboot", Script: nodeconfig.Script{Check: nodeconfig.RebootRequested}})
 	return unasked == nil, err
 }
 
 // leaveBoot watches the node while the command runs, since a command that
 // works may never answer.
-func (v *visit) leaveBoot(ctx context.Context, bootID string) error {
+func (n *NodeUpdate) leaveBoot(ctx context.Context, bootID string) error {
 	var command sync.WaitGroup
 	defer command.Wait()
 	waiting, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	commandCtx := waiting
-	if !v.machine.remote {
+	if !n.machine.remote {
 		// A command beside Terraform may have more to do once the node is back.
 		commandCtx = ctx
 	}
 
-	job := v.job("commands.reboot", v.rebootCommand(bootID))
+	job := n.job("commands.reboot", n.rebootCommand(bootID))
 	command.Go(func() {
-		result, err := host.RunDetached(commandCtx, v.machine, job)
+		result, err := host.RunDetached(commandCtx, n.machine, job)
 		switch {
-		case err == nil && result.ExitCode != 0 && (result.ExitCode < killedExitCode || !v.machine.remote):
+		case err == nil && result.ExitCode != 0 && (result.ExitCode < killedExitCode || !n.machine.remote):
 			stop(fmt.Errorf("commands.reboot: %w", result.Err()))
 		case host.IsPermanent(err):
 			stop(err)
 		}
 	})
-	err := v.awaitNode(waiting, v.node, func(node *corev1.Node) string {
+	err := n.awaitNode(waiting, func(node *corev1.Node) string {
 		if node.Status.NodeInfo.BootID == bootID {
 			return "a new boot ID"
 		}
@@ -103,13 +103,13 @@ func (v *visit) leaveBoot(ctx context.Context, bootID string) error {
 	return err
 }
 
-func (v *visit) rebootCommand(bootID string) host.Command {
+func (n *NodeUpdate) rebootCommand(bootID string) host.Command {
 	spec := host.Spec{Run: defaultReboot}
-	if v.target.Commands.Reboot != nil {
-		spec = *v.target.Commands.Reboot
+	if n.pool.Target.Commands.Reboot != nil {
+		spec = *n.pool.Target.Commands.Reboot
 	}
-	command := spec.Command(v.machine.env)
-	if v.machine.remote {
+	command := spec.Command(n.machine.env)
+	if n.machine.remote {
 		// The kubelet may start the pod again after the boot, and a resumed run may
 		// ask before the API server has heard of it.
 		command.Script = fmt.Sprintf(`[ "$(cat /proc/sys/kernel/random/boot_id)" = %s ] || exit 0; %s`, shellescape.Quote(bootID), command.Script)

@@ -1,0 +1,109 @@
+// Package preflight finds what a roll of a pool would do, and what would block it. It only reads.
+package preflight
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
+	"terraform.local/terraform-provider-upgrade/internal/step"
+)
+
+// Pool is what a plan may read of a pool.
+type Pool struct {
+	Target   *policy.Target
+	Cluster  *kube.Cluster
+	Store    *record.Store
+	Capacity capacity.Source
+	Queues   *evict.Queues
+	SSH      func() (*host.Dialer, error)
+	// Roster reads the API server itself.
+	Roster func(context.Context) (*roster.Roster, error)
+	// PlanOnlyReads means that a plan's identity says nothing of what apply may do.
+	PlanOnlyReads bool
+}
+
+// Plan is the preflight of a whole chain. It reaches no node, so one that is not proven counts as
+// outdated. Previous is the node_selector with which the strategy was last applied, if its state has one.
+func (p Pool) Plan(ctx context.Context, previous map[string]string) ([]step.Warning, error) {
+	preview, warnings, err := p.run(ctx, func(now *roster.Roster) error { return p.CheckClaim(ctx, now, previous) })
+	if err == nil && len(preview.Nodes) > 0 {
+		warnings = append(warnings, preview.warning(p.Target.Name, p.Target.Config))
+	}
+	return warnings, err
+}
+
+// run reads the pods only if a node is outdated.
+func (p Pool) run(ctx context.Context, checkClaim func(*roster.Roster) error) (Preview, []step.Warning, error) {
+	now, err := p.Roster(ctx)
+	if err != nil {
+		return Preview{}, nil, p.unreadable(err)
+	}
+	warnings := exclusionWarnings(now)
+	if empty := step.Failures(CheckNotEmpty(now), ""); empty != nil {
+		// The same apply may be about to make the nodes.
+		warnings = append(warnings, step.Warning{Summary: empty[0].Summary, Detail: empty[0].Detail()})
+	}
+	if len(now.Outdated())+len(now.Surge) > 0 {
+		warnings = append(warnings, p.Target.Windows.Warnings(ctx, p.Cluster.Now)...)
+	}
+	if err = p.Capacity.CheckEnrol(ctx, now); err == nil {
+		err = p.Capacity.CheckRoll(ctx, now)
+	}
+	if err = errors.Join(checkClaim(now), err); err != nil || len(now.Outdated()) == 0 {
+		return Preview{}, warnings, p.unreadable(err)
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	drainer, err := evict.Watch(ctx, p.Cluster, p.Target.Eviction, p.Queues)
+	if err != nil {
+		return Preview{}, warnings, p.unreadable(err)
+	}
+	preview, simulation, err := p.simulate(now, drainer)
+	if !p.PlanOnlyReads {
+		err = errors.Join(err, p.checkPermissions(ctx, simulation.Namespaces))
+	}
+	return preview, append(warnings, simulation.Warnings...), err
+}
+
+// CheckCanFinish is the precondition of every hold: nothing would stop the roll halfway.
+func (p Pool) CheckCanFinish(ctx context.Context, now *roster.Roster, drainer *evict.Drainer) error {
+	_, simulation, err := p.simulate(now, drainer)
+	if err != nil {
+		return err
+	}
+	return errors.Join(p.checkPermissions(ctx, simulation.Namespaces), p.Capacity.CheckRoll(ctx, now))
+}
+
+func exclusionWarnings(now *roster.Roster) []step.Warning {
+	target, present := now.Target, now.Excluded.ByName()
+	if len(target.Exclude) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(target.Exclude)) {
+		line := name + ": " + target.Exclude[name]
+		if node, ok := present[name]; !ok {
+			line += " (the pool has no such node. " + step.Nearest(name, now.All().Names()) + ")"
+		} else if now.InFlight(node) {
+			line += " (it stays cordoned, and its change resumes once it is no longer excluded)"
+		}
+		lines = append(lines, line)
+	}
+	return []step.Warning{{
+		Kind: "excluded", Objects: slices.Sorted(maps.Keys(target.Exclude)),
+		Summary: fmt.Sprintf("Pool %s excludes %s", target.Name, step.Count(len(lines), "node")),
+		Detail:  "An excluded node is neither changed nor counted.\n" + strings.Join(lines, "\n"),
+	}}
+}
