@@ -171,6 +171,62 @@ linters:
             - &health terraform.local/terraform-provider-upgrade/internal/health$
             - &kube terraform.local/terraform-provider-upgrade/internal/kube$
             - terraform.local/terraform-provider-upgrade/internal/nodepool
+        # Inside nodepool, a package imports only those to its right:
+        # preflight, update, capacity, evict, roster, record, policy, placement, nodeconfig.
+        nodepool-preflight:
+          list-mode: lax
+          files: ["**/internal/nodepool/preflight/**", "!$test"]
+          deny: &nodepool
+            - pkg: terraform.local/terraform-provider-upgrade/internal/nodepool
+              desc: imports go to the right; see .golangci.yml
+          allow:
+            - &update terraform.local/terraform-provider-upgrade/internal/nodepool/update
+            - &capacity terraform.local/terraform-provider-upgrade/internal/nodepool/capacity
+            - &evict terraform.local/terraform-provider-upgrade/internal/nodepool/evict
+            - &roster terraform.local/terraform-provider-upgrade/internal/nodepool/roster
+            - &record terraform.local/terraform-provider-upgrade/internal/nodepool/record
+            - &policy terraform.local/terraform-provider-upgrade/internal/nodepool/policy
+            - &placement terraform.local/terraform-provider-upgrade/internal/nodepool/placement
+            - &nodeconfig terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig
+        nodepool-update:
+          list-mode: lax
+          files: ["**/internal/nodepool/update/**", "!$test"]
+          deny: *nodepool
+          allow: [*capacity, *evict, *roster, *record, *policy, *placement, *nodeconfig]
+        nodepool-capacity:
+          list-mode: lax
+          files: ["**/internal/nodepool/capacity/**", "!$test"]
+          deny: *nodepool
+          allow: [*capacity, *evict, *roster, *record, *policy, *placement, *nodeconfig]
+        nodepool-evict:
+          list-mode: lax
+          files: ["**/internal/nodepool/evict/**", "!$test"]
+          deny: *nodepool
+          allow: [*roster, *record, *policy, *placement, *nodeconfig]
+        nodepool-roster:
+          list-mode: lax
+          files: ["**/internal/nodepool/roster/**", "!$test"]
+          deny: *nodepool
+          allow: [*record, *policy, *placement, *nodeconfig]
+        nodepool-record:
+          list-mode: lax
+          files: ["**/internal/nodepool/record/**", "!$test"]
+          deny: *nodepool
+          allow: [*policy, *placement, *nodeconfig]
+        nodepool-policy:
+          list-mode: lax
+          files: ["**/internal/nodepool/policy/**", "!$test"]
+          deny: *nodepool
+          allow: [*placement, *nodeconfig]
+        nodepool-placement:
+          list-mode: lax
+          files: ["**/internal/nodepool/placement/**", "!$test"]
+          deny: *nodepool
+          allow: [*nodeconfig]
+        nodepool-nodeconfig:
+          list-mode: lax
+          files: ["**/internal/nodepool/nodeconfig/**", "!$test"]
+          deny: *nodepool
         row-3-release:
           list-mode: lax
           files: ["**/internal/release/**", "!$test"]

@@ -19,12 +19,12 @@ import (
 type removal struct{ file, old, new string }
 
 var removals = []removal{
-	{"nodepool/visit.go", "return v.drainer.Drain(ctx, v.node.Name)", "return nil"},
+	{"nodepool/update/service.go", "return n.drainer.Drain(ctx, n.node.Name)", "return nil"},
 	{"rollout/gate.go", "if available > s.Floor {", "if available >= 0 {"},
 	{"rollout/scheduler.go", "max(s.BatchSize, 1)", "9 + s.BatchSize"},
-	{"nodepool/marks.go", "	if m.hold.Pinned {\n		restore(", "	if false {\n		restore("},
-	{"nodepool/reboot.go", "started && began == bootID {", "started && began != \"\" {"},
-	{"nodepool/visit.go", "jobOn(v.node, name, v.unit.Attempt,", "jobOn(v.node, name, token(),"},
+	{"nodepool/record/marks.go", "	if m.Hold.Pinned {\n		restore(", "	if false {\n		restore("},
+	{"nodepool/update/reboot.go", "started && began == bootID {", "started && began != \"\" {"},
+	{"nodepool/update/update.go", "jobOn(n.node, name, n.unit.Attempt,", "jobOn(n.node, name, record.Token(),"},
 	{"health/verification.go", "return monitor.Await(ctx, v.StableFor)", "_ = monitor\nreturn nil"},
 	{"lease/lease.go", "return l.store.Release(releasing, l.ours)", "return releasing.Err()"},
 	{"configdir/systemfile.go", `mv -f "$new" "$file"`, `true >"$file"; sleep 0.5; cat "$new" >"$file"`},

@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,17 +15,24 @@ import (
 // EditNode applies edit to the live node in one patch.
 func (s *Store) EditNode(ctx context.Context, node *corev1.Node, edit func(*Node)) (m Node, err error) {
 	_, err = s.cluster.EditNode(ctx, node, func(live *corev1.Node) (err error) {
-		if m, err = ReadMarks(live); err != nil {
-			return err
-		}
-		edit(&m)
-		m.Member.Format, m.Hold.Format = marksFormat, marksFormat
-		if err := annotate(live, memberAnnotation, m.Member, m.Member.Pool != ""); err != nil {
-			return err
-		}
-		return annotate(live, holdAnnotation, m.Hold, m.Hold.Cordon || m.Hold.Pinned)
+		m, err = EditMarks(live, edit)
+		return err
 	})
 	return m, err
+}
+
+// EditMarks applies edit to a node in memory.
+func EditMarks(node *corev1.Node, edit func(*Node)) (Node, error) {
+	m, err := ReadMarks(node)
+	if err != nil {
+		return m, err
+	}
+	edit(&m)
+	m.Member.Format, m.Hold.Format = marksFormat, marksFormat
+	return m, errors.Join(
+		annotate(node, memberAnnotation, m.Member, m.Member.Pool != ""),
+		annotate(node, holdAnnotation, m.Hold, m.Hold.Cordon || m.Hold.Pinned),
+	)
 }
 
 // EditNodes edits the marks of nodes. One that has left the cluster has none.

@@ -1,11 +1,32 @@
 package roster
 
 import (
+	"context"
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
+
+// Schedule returns a roll within the pool's limits. units says what a roster leaves to do, and current gives a newer roster.
+func (r *Roster) Schedule(units func(*Roster) []rollout.Unit, current func() (*Roster, error)) rollout.Roll {
+	first := r.All().ByName()
+	look := func(context.Context, []string) ([]rollout.Unit, error) {
+		now, err := current()
+		if err != nil {
+			return nil, err
+		}
+		// A node that has taken another's name counts towards the floor, and its own work is for the next pass.
+		seen, nodes := units(now), now.All().ByName()
+		for i, unit := range seen {
+			if was, ok := first[unit.Name]; ok && was.UID != nodes[unit.Name].UID {
+				seen[i].Progress = rollout.Done
+			}
+		}
+		return seen, nil
+	}
+	return rollout.Roll{Units: units(r), Look: look, Noun: "node", Floor: r.Floor(), BatchSize: r.BatchSize(), Patience: r.Target.NodeWait()}
+}
 
 // Progress is what the drain step has left to do on a node that it must take in hand.
 func (r *Roster) Progress(node record.Node) rollout.Progress {

@@ -12,9 +12,9 @@ import (
 // lookahead is how many nodes are compared for the next place in the batch.
 const lookahead = 16
 
-// admit is the pool's rollout.Choice. A node goes ahead of its turn if its
+// choose is the pool's rollout.Choice. A node goes ahead of its turn if its
 // pods can leave now, and those of the nodes before it would queue for a budget.
-func admit(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
+func choose(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
 	if len(inFlight) == 0 {
 		return admitted[0], ""
 	}
