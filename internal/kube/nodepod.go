@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -28,7 +29,9 @@ const (
 	streamSeparator = "\n--upgrade-stderr--\n"
 	// nodePodScript reports through the termination message, which holds 4,096
 	// bytes. Unlike logs and exec, it needs no route from the API server to the kubelet.
-	nodePodScript = `nsenter -t 1 -m -u -i -n -p -- sh -c "$1" >/tmp/stdout 2>/tmp/stderr
+	// The trap lets the command finish when its pod is deleted.
+	nodePodScript = `trap : TERM
+nsenter -t 1 -m -u -i -n -p -- sh -c "$1" >/tmp/stdout 2>/tmp/stderr
 code=$?
 { tail -c 1900 /tmp/stdout; printf %s "$2"; tail -c 1900 /tmp/stderr; } >/dev/termination-log
 exit $code`
@@ -51,8 +54,8 @@ type NodePod struct {
 // IsNodePod reports whether a NodePod made the pod.
 func IsNodePod(pod *corev1.Pod) bool { return pod.Labels[nodePodLabel] != "" }
 
-// Run implements host.Host. Cancellation leaves a command that has started to
-// finish, since deleting its pod would kill it halfway. SweepNodePods removes that pod.
+// Run implements host.Host. After cancellation, a command that has started runs to its
+// end, and one that has not never will. The pod's phase lags too much to tell which it is.
 func (n NodePod) Run(ctx context.Context, command host.Command) (host.Result, error) {
 	pods := n.Cluster.CoreV1().Pods(n.Namespace)
 	pod := n.pod(command)
@@ -69,11 +72,9 @@ func (n NodePod) Run(ctx context.Context, command host.Command) (host.Result, er
 	}
 
 	pod, err = n.awaitEnd(ctx, pod)
-	if pod.Status.Phase != corev1.PodRunning {
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
-		defer cancel()
-		_ = pods.Delete(cleanup, pod.Name, metav1.DeleteOptions{}) // SweepNodePods tries again.
-	}
+	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
+	defer cancel()
+	_ = pods.Delete(cleanup, pod.Name, metav1.DeleteOptions{}) // SweepNodePods tries again.
 	if err != nil {
 		return host.Result{}, err
 	}
@@ -83,6 +84,7 @@ func (n NodePod) Run(ctx context.Context, command host.Command) (host.Result, er
 func (n NodePod) pod(command host.Command) *corev1.Pod {
 	// The kubelet expands $(NAME) in a command, and reads $$ as $.
 	literal := func(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+	grace := cmp.Or(command.Timeout, time.Hour) + time.Minute
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Name:            "upgrade-node-" + strings.ToLower(rand.Text()[:10]),
@@ -96,7 +98,7 @@ func (n NodePod) pod(command host.Command) *corev1.Pod {
 			RestartPolicy:                 corev1.RestartPolicyNever,
 			AutomountServiceAccountToken:  new(false),
 			EnableServiceLinks:            new(false),
-			TerminationGracePeriodSeconds: new(int64(1)),
+			TerminationGracePeriodSeconds: new(int64(grace.Seconds())),
 			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 			Containers: []corev1.Container{{
 				Name:            "command",

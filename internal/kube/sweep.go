@@ -15,7 +15,7 @@ import (
 )
 
 // SweepNodePods returns once no pod that a NodePod made is left on the nodes. It
-// waits for a command that is running, since deleting its pod would kill it halfway.
+// waits for a command that is running.
 func (c *Cluster) SweepNodePods(ctx context.Context, namespace string, nodes []*corev1.Node) error {
 	waitingFor := "the API server"
 	err := poll.Until(ctx, time.Second, func() (swept bool, _ error) {
@@ -51,18 +51,20 @@ func (c *Cluster) SweepNodePods(ctx context.Context, namespace string, nodes []*
 }
 
 func (c *Cluster) sweepPod(ctx context.Context, pod *corev1.Pod) (stays bool, _ error) {
-	var options metav1.DeleteOptions
 	if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
 		node, err := c.CoreV1().Nodes().Get(ctx, pod.Spec.NodeName, metav1.GetOptions{})
 		if err != nil && !apierrors.IsNotFound(err) {
 			return false, err
 		}
-		if stays = err == nil && NodeReady(node); !stays {
-			// No kubelet would confirm that it has stopped.
-			options.GracePeriodSeconds = new(int64(0))
-		} else if pod.Status.Phase == corev1.PodRunning {
-			return true, nil
-		}
+		stays = err == nil && NodeReady(node)
+	}
+	var options metav1.DeleteOptions
+	if !stays {
+		// It has stopped, or no kubelet would confirm that.
+		options.GracePeriodSeconds = new(int64(0))
+	} else if pod.Status.Phase == corev1.PodRunning {
+		// An older release's pod would not let its command finish.
+		return true, nil
 	}
 	if err := c.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options); err != nil && !apierrors.IsNotFound(err) {
 		return false, err

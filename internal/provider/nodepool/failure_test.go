@@ -1,6 +1,7 @@
 package nodepool_test
 
 import (
+	"maps"
 	"testing"
 	"time"
 
@@ -140,4 +141,16 @@ func TestAnotherClusterIsRefused(t *testing.T) {
 	moved := b.failPlan("The provider reaches another system than before")
 	b.Connection.Kubeconfig = home
 	b.run(install, moved, b.apply(b.atRest(poolSize)))
+}
+
+func TestOnlyAPoolsOwnStateMayChangeItsSelector(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, 0)
+	narrow := maps.Clone(b.Strategy.NodeSelector)
+	narrow[corev1.LabelHostname] = b.name("1")
+	wide := b.apply(b.observe)
+	b.Strategy.NodeSelector = narrow
+	stranger, narrowed := b.failPlan("Pool workers already exists, with other nodes"), b.apply()
+	b.run(wide, after(func() { b.run(stranger) }, narrowed))
+	assert.Empty(t, b.record())
 }
