@@ -11,6 +11,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/lab/configlab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/windowlab"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -71,4 +72,35 @@ func TestAnErrorOfARecordNamesItsHost(t *testing.T) {
 			assert.Regexp(t, `(on|Host) host-b\b`, failures[0].Error())
 		})
 	}
+}
+
+func TestAHostThatDiesWhileAnotherLeavesKeepsThatOneRunning(t *testing.T) {
+	b := newBed(t)
+	b.spec.Commands.Leave.Run += "; HOME=" + b.Hosts[2].Dir + " " + b.Hosts[2].Path("service") + " stop"
+	err := b.run()
+	require.ErrorContains(t, err, "The service is down on 1 host: host-c")
+	assert.NotContains(t, err.Error(), "Still held")
+	assert.Equal(t, []string{"prepare, leave, rejoin", "prepare", "prepare, stop"}, b.calls())
+}
+
+func TestOutsideAWindowOnlyAHostThatThisApplyPutBackIsWithdrawn(t *testing.T) {
+	b := newBed(t)
+	unhealthy := b.Hosts[0].Path("unhealthy")
+	b.spec.Health = &health.Spec{SuccessCount: 1, Deadline: step.Duration(time.Second), Checks: map[string]health.CheckSpec{
+		"calls": {Command: &health.Command{Run: "test ! -e " + unhealthy}},
+	}}
+	b.hookInstall(b.Hosts[0], "touch "+unhealthy)
+	require.ErrorContains(t, b.run(), "host-a is out of service")
+	b.calls()
+
+	b.spec.Windows, _ = windowlab.Closed()
+	require.ErrorContains(t, b.run(), "host-a is out of service")
+	assert.Equal(t, "rejoin, leave", b.calls()[0])
+
+	// It is left in service when another is down, and then carries load.
+	b.spec.Commands.Rejoin.Run += "; HOME=" + b.Hosts[2].Dir + " " + b.Hosts[2].Path("service") + " stop"
+	require.ErrorContains(t, b.run(), "host-a stays in service")
+	require.NoError(t, b.Hosts[2].Restart(t.Context(), configlab.OldVersion))
+	b.spec.Commands.Rejoin.Run = "true"
+	require.ErrorContains(t, b.run(), "that needs an open maintenance window")
 }

@@ -1,6 +1,7 @@
 package hostrollout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// roll is the rollout as the scheduler sees it, going by the last survey.
+// roll is the rollout as the scheduler sees it, going by what the hosts last said.
 func (r *Rollout) roll() rollout.Roll {
 	batchSize, _ := rollout.BatchSize(r.spec.MaxUnavailable, len(r.units)) // The spec is valid.
 	roll := rollout.Roll{
@@ -42,7 +43,7 @@ func (r *Rollout) facts(units []*unit) []rollout.Unit {
 		facts[i] = rollout.Unit{Name: u.Name, CarriesLoad: u.running != nil, Available: u.running != nil}
 		switch complies := r.complies(u); {
 		case complies && u.inFlight():
-			facts[i].Progress = rollout.OnTrial
+			facts[i].Progress, facts[i].CarriesLoad = rollout.OnTrial, u.mark.Attempt == rejoined
 		case complies:
 			facts[i].Progress = rollout.Done
 		case u.inFlight():
@@ -60,6 +61,24 @@ func (r *Rollout) look(ctx context.Context, inFlight []string) ([]rollout.Unit, 
 		return nil, fmt.Errorf("stopped while asking the hosts: %w", context.Cause(ctx))
 	}
 	return r.facts(idle), errors.Join(err, r.obstacles(idle))
+}
+
+// checkOthers is look for a host's own work, which may not change the other units.
+func (r *Rollout) checkOthers(ctx context.Context) error {
+	others := parallel.Map(r.units, func(u *unit) *unit {
+		if u.taken.Load() {
+			return nil
+		}
+		seen := &unit{Named: u.Named}
+		if err := r.askVersion(ctx, seen); err != nil {
+			seen.down = err
+		}
+		if u.taken.Load() {
+			return nil
+		}
+		return seen
+	})
+	return cmp.Or(context.Cause(ctx), r.obstacles(slices.DeleteFunc(others, func(u *unit) bool { return u == nil })))
 }
 
 func (r *Rollout) prepare(ctx context.Context, names []string) error {

@@ -57,8 +57,8 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 	return r, err
 }
 
-// survey reads every host, and fails for those that it cannot.
-func (r *Rollout) survey(ctx context.Context) error {
+// inspectAll reads every host, and fails for those that it cannot.
+func (r *Rollout) inspectAll(ctx context.Context) error {
 	return askEach(r.units, func(u *unit) error { return r.inspect(ctx, u) })
 }
 
@@ -73,7 +73,7 @@ func askEach(units []*unit, ask func(*unit) error) error {
 
 // Observe implements step.Step.
 func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
-	err = r.survey(ctx)
+	err = r.inspectAll(ctx)
 	for _, u := range r.units {
 		switch {
 		case u.inFlight():
@@ -90,7 +90,7 @@ func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
 // Preflight implements step.Preflighter.
 func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 	warnings := r.spec.Exclude.Warnings("It stays at its version.", r.spec.Names())
-	err := errors.Join(r.survey(ctx), r.obstacles(r.units))
+	err := errors.Join(r.inspectAll(ctx), r.obstacles(r.units))
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err != nil && !slices.ContainsFunc(r.units, r.due) {
 		return warnings, step.Uncertain(err)
@@ -164,7 +164,7 @@ func (r *Rollout) Run(ctx context.Context) error {
 
 func (r *Rollout) run(ctx context.Context) error {
 	progress.Phase(ctx, "inspecting")
-	if err := errors.Join(r.survey(ctx), r.obstacles(r.units)); err != nil {
+	if err := errors.Join(r.inspectAll(ctx), r.obstacles(r.units)); err != nil {
 		return err
 	}
 	// What a host's service does says nothing while a command of an earlier apply is still at work on it.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
@@ -22,6 +23,9 @@ type mark struct {
 	Attempt string `json:"attempt"`
 }
 
+// rejoined is the Attempt of a host that is back in service, and has only health still to pass.
+const rejoined = "rejoined"
+
 // unit is a host, as it was last seen.
 type unit struct {
 	host.Named
@@ -35,6 +39,8 @@ type unit struct {
 	err error
 	// left is set from when this run takes the host in hand until it has rejoined.
 	left bool
+	// taken is set while this run may have its service down. Other hosts' work reads it.
+	taken atomic.Bool
 }
 
 func newUnit(rollout string, h host.Named) *unit {

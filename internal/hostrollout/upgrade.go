@@ -17,6 +17,7 @@ import (
 func (r *Rollout) upgrade(ctx context.Context, u *unit, from rollout.Progress) error {
 	if from != rollout.OnTrial {
 		u.left = true
+		u.taken.Store(true)
 		if err := r.replace(ctx, u, from == rollout.Begun); err != nil {
 			return err
 		}
@@ -37,8 +38,11 @@ func (r *Rollout) upgrade(ctx context.Context, u *unit, from rollout.Progress) e
 		}
 	}
 	err := r.perform(ctx, u, "rejoin", "rejoining")
-	u.left = err != nil
-	return err
+	if u.left = err != nil; u.left || r.spec.Health == nil {
+		return err
+	}
+	u.mark.Attempt = rejoined
+	return u.saveMark(ctx)
 }
 
 func (r *Rollout) withdraw(ctx context.Context, u *unit) error {
@@ -49,7 +53,7 @@ func (r *Rollout) withdraw(ctx context.Context, u *unit) error {
 // replace stops the service, and starts it at the target.
 func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 	// With the service down, the earlier attempt goes on, with any install that it finished.
-	if !resumed || u.running != nil {
+	if !resumed || u.running != nil || u.mark.Attempt == rejoined {
 		if err := u.beginAttempt(ctx); err != nil {
 			return err
 		}
@@ -59,7 +63,10 @@ func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 			return err
 		}
 	}
-	for _, command := range [][2]string{{"leave", "leaving"}, {"stop", "stopping"}, {"install", "installing"}} {
+	if err := r.leave(ctx, u, resumed); err != nil {
+		return err
+	}
+	for _, command := range [][2]string{{"stop", "stopping"}, {"install", "installing"}} {
 		if err := r.perform(ctx, u, command[0], command[1]); err != nil {
 			return err
 		}
@@ -73,6 +80,23 @@ func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 		return errors.Join(err, u.beginAttempt(ctx))
 	}
 	return err
+}
+
+// leave may take so long that another host goes down meanwhile. This one then returns to service unchanged.
+func (r *Rollout) leave(ctx context.Context, u *unit, resumed bool) error {
+	commands := r.spec.Commands
+	tookTime := commands.Leave != nil || resumed && commands.Prepare != nil
+	if err := r.perform(ctx, u, "leave", "leaving"); err != nil || !tookTime || u.running == nil {
+		return err
+	}
+	lost := r.checkOthers(ctx)
+	if lost == nil || ctx.Err() != nil {
+		return lost
+	}
+	if err := r.perform(ctx, u, "rejoin", "rejoining"); err != nil {
+		return errors.Join(lost, err)
+	}
+	return errors.Join(lost, r.finish(ctx, u))
 }
 
 func (r *Rollout) awaitTarget(ctx context.Context, u *unit) error {
@@ -91,6 +115,7 @@ func (r *Rollout) finish(ctx context.Context, u *unit) error {
 	err := u.record.Delete(ctx)
 	if err == nil {
 		u.mark = mark{}
+		u.taken.Store(false)
 	}
 	return err
 }

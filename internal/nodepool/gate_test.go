@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -125,10 +126,15 @@ func TestNodeLeavesAgainWhenHealthFailsAfterIt(t *testing.T) {
 	b.fails("Health checks fail after @1", "Still held: @1 is cordoned")
 	assert.Equal(t, []string{"leave 1", "rejoin 1", "leave 1"}, b.logged())
 
-	b.onEvent = nil
-	require.NoError(t, os.Remove(unhealthy))
+	// Outside a window it is tried again, and does not stay in service.
+	b.policy.Windows, _ = windowlab.Closed()
+	b.fails("Health checks fail after @1", "Still held: @1 is cordoned")
+
+	// A further script repeats nothing that was proven.
+	b.onEvent, b.policy.Windows = nil, nil
+	b.policy.Requirements["upf"].Scripts["mend"] = nodeconfig.Script{Run: "rm " + unhealthy}
 	b.converge()
-	assert.Equal(t, []string{"leave 1", "rejoin 1", "leave 1", "rejoin 1"}, b.logged())
+	assert.Equal(t, "leave 1 rejoin 1 leave 1 rejoin 1 leave 1 leave 1 rejoin 1", strings.Join(b.logged(), " "))
 	assert.Equal(t, []int{1}, b.reboots())
 }
 

@@ -72,6 +72,8 @@ func TestAPoolsNameCannotBeUsedForOtherNodes(t *testing.T) {
 	b.converge()
 	proven := b.node("1").Annotations[kube.Prefix+"member"]
 
+	b.policy.NodeSelector = b.nodes.Selector
+	b.fails("Pool workers already exists, with other nodes", "@2")
 	b.policy.NodeSelector = selectors[1]
 	_, err := b.preflight()
 	b.says(err, "Pool workers already exists, with other nodes", "@1")

@@ -183,5 +183,11 @@ func TestScalerIsNeverAskedForFewerNodes(t *testing.T) {
 	require.NoError(t, b.lab.RemoveNode(t.Context(), b.name("4")))
 	b.policy.MaxSurge = "2"
 	b.fails("waiting for 2 nodes to join the pool")
-	assert.Equal(t, []string{"7", "7", "7"}, b.logged())
+
+	_, err := b.nodes.Grow(t.Context(), 1)
+	require.NoError(t, err)
+	b.fails("waiting for 1 node to join the pool")
+	require.NoError(t, b.lab.RemoveNode(t.Context(), b.name("5")))
+	b.fails("waiting for 2 nodes to join the pool")
+	assert.Equal(t, []string{"7", "7", "7", "7", "7"}, b.logged())
 }

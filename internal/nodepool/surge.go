@@ -3,6 +3,7 @@ package nodepool
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
@@ -46,7 +47,11 @@ func (su Surge) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if now, err = p.writeBootFiles(ctx, now, transient); err != nil || now.SurgeLacking() == 0 {
+		// Nodes in flight go first, and may be why health fails.
+		if !slices.ContainsFunc(now.Work(), now.InFlight) {
+			now, err = p.writeBootFiles(ctx, now, transient)
+		}
+		if err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
 		if err := p.checkWindow(ctx); err != nil {

@@ -28,7 +28,7 @@ func (f findings) failures(summary, remedy string) error {
 }
 
 // fault says why the member cannot be judged. A stopped northd is the upgrade's own only while that is under way.
-func (s *survey) fault(m member) error {
+func (s *observation) fault(m member) error {
 	if m.err == nil && !m.runs() && s.record.Central == nil {
 		return errors.New("ovn-northd is not running, or not where `components.northd` says")
 	}
@@ -44,7 +44,7 @@ func (c chassis) fault() error {
 }
 
 // unreadable names the hosts that have a fault.
-func (s *survey) unreadable() error {
+func (s *observation) unreadable() error {
 	causes := map[string]error{}
 	for _, m := range s.central {
 		causes[m.name] = s.fault(m)
@@ -56,7 +56,7 @@ func (s *survey) unreadable() error {
 }
 
 // obstacles are what would stop the upgrade. They are judged again by each step.
-func (s *survey) obstacles() error {
+func (s *observation) obstacles() error {
 	if err := errors.Join(s.unreadable(), s.downgrades()); err != nil || !s.due() {
 		return err
 	}
@@ -84,7 +84,7 @@ func (s *survey) obstacles() error {
 	return errors.Join(problems...)
 }
 
-func (s *survey) downgrades() error {
+func (s *observation) downgrades() error {
 	ahead := findings{}
 	target := s.policy.target()
 	note := func(name, daemon string, found software) {
@@ -111,7 +111,7 @@ func (s *survey) downgrades() error {
 		"A downgrade can empty the databases. Set target_version to the newer release, and apply to finish the upgrade.")
 }
 
-func (s *survey) unlistedChassis() error {
+func (s *observation) unlistedChassis() error {
 	var names []string
 	for _, row := range s.unlisted() {
 		names = append(names, fmt.Sprintf("%s (%s)", row.hostname, row.name))
@@ -126,7 +126,7 @@ func (s *survey) unlistedChassis() error {
 	}
 }
 
-func (s *survey) unfitChassis() error {
+func (s *observation) unfitChassis() error {
 	old, strangers := findings{}, findings{}
 	owners := map[string]string{}
 	for _, c := range s.toHold() {
@@ -147,7 +147,7 @@ func (s *survey) unfitChassis() error {
 }
 
 // toHold gives the chassis that the upgrade will disturb: all of them while central is behind.
-func (s *survey) toHold() (all []*chassis) {
+func (s *observation) toHold() (all []*chassis) {
 	everyone := !s.centralDone()
 	for i, c := range s.chassis {
 		if c.fault() == nil && (everyone || c.lag(s.policy) != "" || c.inFlight()) {
@@ -158,7 +158,7 @@ func (s *survey) toHold() (all []*chassis) {
 }
 
 // outOfSpan refuses the rolling order where OVN does not support it.
-func (s *survey) outOfSpan() error {
+func (s *observation) outOfSpan() error {
 	central := s.registry.northdRelease()
 	if central == (Release{}) {
 		return nil
@@ -182,7 +182,7 @@ func (s *survey) outOfSpan() error {
 }
 
 // warnings are what a plan should say of an upgrade that can go ahead.
-func (s *survey) warnings() (all []step.Warning) {
+func (s *observation) warnings() (all []step.Warning) {
 	all = s.policy.Exclude.Warnings("It is not gated, upgraded or released. With no gate, it may lose its traffic if it meets a newer central.", s.knownHosts())
 	var frozen, mistyped, impatient []string
 	for _, c := range s.toHold() {

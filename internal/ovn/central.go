@@ -31,7 +31,7 @@ func ValidateBackupDir(dir string) error {
 
 // Observe implements step.Step.
 func (c Central) Observe(ctx context.Context) (step.Status, error) {
-	s := c.survey(ctx)
+	s := c.observeAll(ctx)
 	pending := s.centralUndone()
 	if c.policy.Order == ChassisFirst {
 		pending = append(pending, s.unreleased()...)
@@ -41,13 +41,13 @@ func (c Central) Observe(ctx context.Context) (step.Status, error) {
 
 // Run implements step.Step.
 func (c Central) Run(ctx context.Context) error {
-	return c.exclusively(ctx, func(ctx context.Context, s *survey) error {
+	return c.exclusively(ctx, func(ctx context.Context, s *observation) error {
 		err := c.run(ctx, s)
 		return step.WithHeld(err, "Cannot upgrade central", s.held())
 	})
 }
 
-func (c Central) run(ctx context.Context, s *survey) error {
+func (c Central) run(ctx context.Context, s *observation) error {
 	if err := s.checkStep(); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (c Central) run(ctx context.Context, s *survey) error {
 }
 
 // checkStep is the precondition of every step after the gate.
-func (s *survey) checkStep() error {
+func (s *observation) checkStep() error {
 	if err := s.unreadable(); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s *survey) checkStep() error {
 }
 
 // checkChassisReady is an error unless every chassis can meet a newer central.
-func (s *survey) checkChassisReady() error {
+func (s *observation) checkChassisReady() error {
 	unready, earlier := s.unsafeChassis(), "upgrade_ovn_version_gate"
 	if s.policy.Order == ChassisFirst {
 		unready, earlier = s.chassisUndone(), "upgrade_ovn_chassis"
@@ -92,9 +92,9 @@ func (s *survey) checkChassisReady() error {
 	}
 }
 
-// lookAgain brings the survey up to date, and repeats the step's checks on it.
-func (c Central) lookAgain(ctx context.Context, s *survey) error {
-	fresh := c.survey(ctx)
+// lookAgain brings the observation up to date, and repeats the step's checks on it.
+func (c Central) lookAgain(ctx context.Context, s *observation) error {
+	fresh := c.observeAll(ctx)
 	if err := ctx.Err(); err != nil {
 		return context.Cause(ctx)
 	}
@@ -105,7 +105,7 @@ func (c Central) lookAgain(ctx context.Context, s *survey) error {
 	return s.checkChassisReady()
 }
 
-func (c Central) upgrade(ctx context.Context, s *survey) error {
+func (c Central) upgrade(ctx context.Context, s *observation) error {
 	if err := s.checkChassisReady(); err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func (c Central) upgrade(ctx context.Context, s *survey) error {
 }
 
 // nextMember is the one in flight, or else a follower before a leader.
-func (s *survey) nextMember() (member, bool) {
+func (s *observation) nextMember() (member, bool) {
 	done := cmp.Or(s.record.Central, &centralProgress{})
 	waiting := slices.DeleteFunc(slices.Clone(s.central), func(m member) bool {
 		return m.name != done.InFlight && (m.lag(s.policy) == "" || done.Restarted[m.name] == s.policy.goal())
@@ -157,7 +157,7 @@ func (s *survey) nextMember() (member, bool) {
 }
 
 // owingNorthd lists the members whose databases have restarted, with the active northd last.
-func (s *survey) owingNorthd() []member {
+func (s *observation) owingNorthd() []member {
 	var standby, active []member
 	for _, m := range s.central {
 		switch {
@@ -172,7 +172,7 @@ func (s *survey) owingNorthd() []member {
 }
 
 // prove waits until the new northd has written the southbound database, with its contents kept.
-func (c Central) prove(ctx context.Context, s *survey) error {
+func (c Central) prove(ctx context.Context, s *observation) error {
 	progress.Phase(ctx, "proving")
 	if err := c.await(ctx, "the new ovn-northd to write the southbound database", func(ctx context.Context) error {
 		if _, err := c.freshNbCfg(ctx); err != nil {
@@ -191,7 +191,7 @@ func (c Central) prove(ctx context.Context, s *survey) error {
 }
 
 // editProgress also marks the deployment as unverified, since a change follows or has just been made.
-func (c Central) editProgress(ctx context.Context, s *survey, change func(*centralProgress)) error {
+func (c Central) editProgress(ctx context.Context, s *observation, change func(*centralProgress)) error {
 	return c.record.Edit(ctx, func(r *record) {
 		r.Central = cmp.Or(r.Central, &centralProgress{Restarted: map[string]string{}})
 		change(r.Central)
@@ -200,7 +200,7 @@ func (c Central) editProgress(ctx context.Context, s *survey, change func(*centr
 	})
 }
 
-func (s *survey) memberFailure(m member, err error) error {
+func (s *observation) memberFailure(m member, err error) error {
 	remedy := "Mend the cause, then apply again. It resumes with " + m.name + "."
 	if s.record.Central != nil {
 		remedy += fmt.Sprintf(" The backups are %s and %s.", s.record.Central.Snapshots["northbound"].File, s.record.Central.Snapshots["southbound"].File)

@@ -40,7 +40,7 @@ func (p Pace) Validate(policy Policy) error {
 
 // Observe implements step.Step.
 func (c Chassis) Observe(ctx context.Context) (step.Status, error) {
-	s := c.survey(ctx)
+	s := c.observeAll(ctx)
 	pending := s.chassisUndone()
 	if s.centralDone() {
 		pending = append(pending, s.unreleased()...)
@@ -50,13 +50,13 @@ func (c Chassis) Observe(ctx context.Context) (step.Status, error) {
 
 // Run implements step.Step.
 func (c Chassis) Run(ctx context.Context) error {
-	return c.exclusively(ctx, func(ctx context.Context, s *survey) error {
+	return c.exclusively(ctx, func(ctx context.Context, s *observation) error {
 		err := c.run(ctx, s)
 		return step.WithHeld(err, "Cannot upgrade the chassis", s.held())
 	})
 }
 
-func (c Chassis) run(ctx context.Context, s *survey) error {
+func (c Chassis) run(ctx context.Context, s *observation) error {
 	if err := s.checkStep(); err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (c Chassis) run(ctx context.Context, s *survey) error {
 	return roll.Run(ctx)
 }
 
-func (c Chassis) roll(ctx context.Context, s *survey) (rollout.Roll, error) {
+func (c Chassis) roll(ctx context.Context, s *observation) (rollout.Roll, error) {
 	batchSize, badSize := rollout.BatchSize(c.MaxUnavailable, len(s.chassis))
 	peers, err := c.gatewayPeers(ctx, s.registry)
 	if err := errors.Join(badSize, err); err != nil {
@@ -164,7 +164,7 @@ func (c Chassis) health() func(context.Context) error {
 	}
 }
 
-func (c Chassis) upgrade(ctx context.Context, s *survey, unit *chassis) error {
+func (c Chassis) upgrade(ctx context.Context, s *observation, unit *chassis) error {
 	// The roll may have been long, so the settings and the flow count are read afresh.
 	fresh := c.inspectChassis(ctx, unit.machine)
 	if fresh.err != nil {
@@ -204,7 +204,7 @@ func (c Chassis) upgrade(ctx context.Context, s *survey, unit *chassis) error {
 }
 
 // releaseUpgraded restores the settings of each chassis that needs no upgrade, once it follows central.
-func (d *Deployment) releaseUpgraded(ctx context.Context, s *survey) error {
+func (d *Deployment) releaseUpgraded(ctx context.Context, s *observation) error {
 	var settled []*chassis
 	for i, c := range s.chassis {
 		if c.mark != nil && !c.inFlight() && c.lag(d.policy) == "" {

@@ -61,7 +61,7 @@ func (p Policy) actions() []action {
 	return all
 }
 
-// command is the action for one host. clustered is survey.mustNotConvert.
+// command is the action for one host. clustered is observation.mustNotConvert.
 func (p Policy) command(a action, name string, clustered bool) host.Command {
 	spec := host.Spec{Run: packagesScript + "\n" + a.name + " " + a.role}
 	if a.spec != nil {
@@ -91,7 +91,7 @@ func (m machine) complete(ctx context.Context, what string, command host.Command
 
 // install puts the target on a host, and proves that it is there. An image
 // that the user's own command fetched cannot be seen until its container starts.
-func (d *Deployment) install(ctx context.Context, s *survey, m machine, a action, daemon ctl.Daemon) (visible bool, err error) {
+func (d *Deployment) install(ctx context.Context, s *observation, m machine, a action, daemon ctl.Daemon) (visible bool, err error) {
 	progress.Phase(ctx, "installing")
 	if err := d.perform(ctx, m, a, s.mustNotConvert(m)); err != nil || a.spec != nil && daemon.Prefixed() {
 		return false, err

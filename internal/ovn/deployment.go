@@ -66,11 +66,11 @@ func open(policy Policy, clients Clients) *Deployment {
 	return d
 }
 
-// exclusively runs work on a new survey, as the deployment's one writer.
-func (d *Deployment) exclusively(ctx context.Context, work func(context.Context, *survey) error) error {
+// exclusively runs work on a new observation, as the deployment's one writer.
+func (d *Deployment) exclusively(ctx context.Context, work func(context.Context, *observation) error) error {
 	err := d.clients.Leases.With(ctx, "the lease on "+d.central[0].name, d.record.Lease(), func(ctx context.Context) error {
 		progress.Phase(ctx, "inspecting")
-		return work(ctx, d.survey(ctx))
+		return work(ctx, d.observeAll(ctx))
 	})
 	if errors.Is(err, host.ErrUnreachable) {
 		return step.Conclude(err, "A host cannot be reached", host.BringBackOrExclude)

@@ -9,7 +9,7 @@ import (
 )
 
 // facts describes chassis to the scheduler.
-func (s *survey) facts(all []chassis) []rollout.Unit {
+func (s *observation) facts(all []chassis) []rollout.Unit {
 	units := make([]rollout.Unit, len(all))
 	for i, c := range all {
 		// The flows of a stopped controller still carry traffic, but finishing what we stopped only mends it.
@@ -27,9 +27,9 @@ func (s *survey) facts(all []chassis) []rollout.Unit {
 }
 
 // askControllers returns the chassis that are not in flight, each with the controller that runs now.
-func (d *Deployment) askControllers(ctx context.Context, s *survey, inFlight []string) []chassis {
+func (d *Deployment) askControllers(ctx context.Context, s *observation, inFlight []string) []chassis {
 	var idle []chassis
-	// The survey's entry of a chassis in flight is being written.
+	// The observation's entry of a chassis in flight is being written.
 	for i, m := range d.chassis {
 		if !slices.Contains(inFlight, m.name) {
 			idle = append(idle, s.chassis[i])

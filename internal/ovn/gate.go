@@ -17,7 +17,7 @@ type Gate struct{ *Deployment }
 
 // Observe implements step.Step.
 func (g Gate) Observe(ctx context.Context) (step.Status, error) {
-	s := g.survey(ctx)
+	s := g.observeAll(ctx)
 	pending := s.unsafeChassis()
 	if s.record.Goal != g.policy.goal() {
 		pending = append(pending, "the central hosts do not record the target "+g.policy.goal())
@@ -25,7 +25,7 @@ func (g Gate) Observe(ctx context.Context) (step.Status, error) {
 	return step.Status{Pending: pending}, s.unreadable()
 }
 
-func (s *survey) unsafeChassis() (all []string) {
+func (s *observation) unsafeChassis() (all []string) {
 	for _, c := range s.toHold() {
 		if unsafety := c.unsafety(s.policy); unsafety != "" {
 			all = append(all, fmt.Sprintf("chassis %s %s", c.name, unsafety))
@@ -36,7 +36,7 @@ func (s *survey) unsafeChassis() (all []string) {
 
 // Preflight implements step.Preflighter.
 func (g Gate) Preflight(ctx context.Context) ([]step.Warning, error) {
-	s := g.survey(ctx)
+	s := g.observeAll(ctx)
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err := s.unreadable(); err != nil && !s.due() {
 		return s.warnings(), step.Uncertain(err)
@@ -51,13 +51,13 @@ func (g Gate) Preflight(ctx context.Context) ([]step.Warning, error) {
 
 // Run implements step.Step.
 func (g Gate) Run(ctx context.Context) error {
-	return g.exclusively(ctx, func(ctx context.Context, s *survey) error {
+	return g.exclusively(ctx, func(ctx context.Context, s *observation) error {
 		err := g.run(ctx, s)
 		return step.WithHeld(err, "Cannot set the version gate", s.held())
 	})
 }
 
-func (g Gate) run(ctx context.Context, s *survey) error {
+func (g Gate) run(ctx context.Context, s *observation) error {
 	if err := s.obstacles(); err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (g Gate) run(ctx context.Context, s *survey) error {
 }
 
 // prepare proves that every host can get the target, before any is held.
-func (g Gate) prepare(ctx context.Context, s *survey) error {
+func (g Gate) prepare(ctx context.Context, s *observation) error {
 	type task struct {
 		machine
 		action
@@ -128,7 +128,7 @@ func (g Gate) prepare(ctx context.Context, s *survey) error {
 
 // Destroy implements step.Destroyer.
 func (g Gate) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
-	err = g.exclusively(ctx, func(ctx context.Context, s *survey) error {
+	err = g.exclusively(ctx, func(ctx context.Context, s *observation) error {
 		var held []*chassis
 		var unread []string
 		for i, c := range s.chassis {
@@ -164,7 +164,7 @@ func (g Gate) Destroy(ctx context.Context) (warnings []step.Warning, err error) 
 }
 
 // checkReleasable wants each controller to match central, or to be with it as it was before the hold.
-func (s *survey) checkReleasable(held []*chassis) error {
+func (s *observation) checkReleasable(held []*chassis) error {
 	const remedy = "Without the gate, traffic could stop. Apply to finish the upgrade, then destroy."
 	if s.recordErr != nil || len(held) == 0 && s.record.Central == nil {
 		return s.recordErr

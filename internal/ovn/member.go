@@ -13,7 +13,7 @@ import (
 )
 
 // upgradeServers installs the target on a central host, and restarts its databases.
-func (c Central) upgradeServers(ctx context.Context, s *survey, m member) error {
+func (c Central) upgradeServers(ctx context.Context, s *observation, m member) error {
 	if err := c.editProgress(ctx, s, func(p *centralProgress) { p.InFlight = m.name }); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (c Central) upgradeServers(ctx context.Context, s *survey, m member) error 
 }
 
 // checkSchemas refuses schema files with which a standalone server would start empty.
-func (c Central) checkSchemas(ctx context.Context, s *survey, m member) error {
+func (c Central) checkSchemas(ctx context.Context, s *observation, m member) error {
 	if s.clustered() {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (c Central) checkSchemas(ctx context.Context, s *survey, m member) error {
 	return nil
 }
 
-func (c Central) restartNorthd(ctx context.Context, s *survey, m member) error {
+func (c Central) restartNorthd(ctx context.Context, s *observation, m member) error {
 	// This asks for no spare member: with one dead, the chassis would stay frozen until it is rebuilt.
 	if err := c.awaitCluster(ctx, s, "every member to serve", func(members []member) error {
 		if trouble := troubles(members, bothDatabases); len(trouble) > 0 {
@@ -84,7 +84,7 @@ func (c Central) restartNorthd(ctx context.Context, s *survey, m member) error {
 }
 
 // awaitCluster does nothing for standalone databases.
-func (c Central) awaitCluster(ctx context.Context, s *survey, what string, judge func([]member) error) error {
+func (c Central) awaitCluster(ctx context.Context, s *observation, what string, judge func([]member) error) error {
 	if !s.clustered() {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (c Central) awaitCluster(ctx context.Context, s *survey, what string, judge
 }
 
 // restart runs a command that may take the member's servers down, and waits until they serve again.
-func (c Central) restart(ctx context.Context, s *survey, m member, phase string, a action) error {
+func (c Central) restart(ctx context.Context, s *observation, m member, phase string, a action) error {
 	if err := c.lookAgain(ctx, s); err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (c Central) awaitServers(ctx context.Context, m member) error {
 }
 
 // convert brings each database to the installed schema, unless its server did so when it started.
-func (c Central) convert(ctx context.Context, s *survey) error {
+func (c Central) convert(ctx context.Context, s *observation) error {
 	for i := range s.central[0].servers {
 		m := s.central[max(0, slices.IndexFunc(s.central, func(m member) bool { return m.servers[i].Role() == "leader" }))]
 		database := m.Databases()[i]
@@ -142,7 +142,7 @@ func (c Central) convert(ctx context.Context, s *survey) error {
 	return nil
 }
 
-func (c Central) convertOne(ctx context.Context, s *survey, m member, database ctl.Database, index int) error {
+func (c Central) convertOne(ctx context.Context, s *observation, m member, database ctl.Database, index int) error {
 	if needed, err := database.NeedsConversion(ctx); err != nil || !needed {
 		return err
 	}
@@ -180,7 +180,7 @@ func schemas(ctx context.Context, database ctl.Database) (served, installed vers
 }
 
 // checkServersAgree wants every member up, and able to read the log entry that a conversion writes.
-func (s *survey) checkServersAgree(database int) error {
+func (s *observation) checkServersAgree(database int) error {
 	if trouble := troubles(s.central, database); len(trouble) > 0 {
 		return errors.New(step.Lines(trouble))
 	}

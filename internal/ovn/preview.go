@@ -10,7 +10,7 @@ import (
 )
 
 // preview says what the chain will restart. The chassis step adds its own order and pace.
-func (s *survey) preview() step.Warning {
+func (s *observation) preview() step.Warning {
 	var stages, central []string
 	for _, m := range s.central {
 		central = append(central, m.name)
@@ -36,7 +36,7 @@ func (s *survey) preview() step.Warning {
 
 // Preflight implements step.Preflighter. The gate reports what stands in the way.
 func (c Chassis) Preflight(ctx context.Context) ([]step.Warning, error) {
-	s := c.survey(ctx)
+	s := c.observeAll(ctx)
 	if s.unreadable() != nil || len(s.chassisUndone()) == 0 {
 		return nil, nil //nolint:nilerr // The gate's plan names the hosts.
 	}

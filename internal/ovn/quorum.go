@@ -13,7 +13,7 @@ import (
 const bothDatabases = -1
 
 // unfitCentral says why the central hosts cannot be upgraded one at a time.
-func (s *survey) unfitCentral() error {
+func (s *observation) unfitCentral() error {
 	inFlight := ""
 	if s.record.Central != nil {
 		inFlight = s.record.Central.InFlight
@@ -49,7 +49,7 @@ func (s *survey) unfitCentral() error {
 }
 
 // checkMembership wants `central` to be the members of one cluster, each once.
-func (s *survey) checkMembership() error {
+func (s *observation) checkMembership() error {
 	for i, database := range s.central[0].Databases() {
 		ledFromOutside := len(s.central) < len(s.policy.Central) &&
 			!slices.ContainsFunc(s.central, func(m member) bool { return m.servers[i].Role() != "follower" || m.servers[i].Trouble() != "" })

@@ -38,7 +38,7 @@ type centralProgress struct {
 func (r *record) markUnverified() { r.Unverified = rand.Text() }
 
 // setGoal forgets a host in flight whose databases run, since the new goal may need nothing of it.
-func (r *record) setGoal(s *survey) {
+func (r *record) setGoal(s *observation) {
 	r.Goal = s.policy.goal()
 	if r.Central != nil && len(troubles(s.central, bothDatabases)) == 0 {
 		r.Central.InFlight = ""

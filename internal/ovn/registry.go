@@ -98,7 +98,7 @@ func (r registered) answersTo(name string) bool {
 
 // unlisted gives the rows that belong to no listed chassis and to no exclusion.
 // A chassis that could not be read is known by its name and address alone.
-func (s *survey) unlisted() (rows []registered) {
+func (s *observation) unlisted() (rows []registered) {
 	read := map[string]bool{}
 	var absent []string
 	for _, c := range s.chassis {
@@ -163,7 +163,7 @@ func (d *Deployment) gatewayPeers(ctx context.Context, known registry) (peers ma
 }
 
 // knownHosts are the names that `exclude` may have: those listed, and those of the southbound database's chassis.
-func (s *survey) knownHosts() []string {
+func (s *observation) knownHosts() []string {
 	known := slices.Concat(slices.Collect(maps.Keys(s.policy.Central)), slices.Collect(maps.Keys(s.policy.Chassis)))
 	for name := range s.policy.Exclude {
 		if s.registryErr != nil || slices.ContainsFunc(s.registry.rows, func(row registered) bool { return row.answersTo(name) }) {

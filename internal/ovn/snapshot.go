@@ -84,7 +84,7 @@ func (d *Deployment) takeCensus(ctx context.Context, earlier *centralProgress) (
 }
 
 // backUp takes verified backups on every member that serves, and records them.
-func (c Central) backUp(ctx context.Context, s *survey) error {
+func (c Central) backUp(ctx context.Context, s *observation) error {
 	progress.Phase(ctx, "backing up")
 	snapshots, err := c.takeCensus(ctx, s.record.Central)
 	if err != nil {

@@ -46,7 +46,7 @@ type ChassisStatus struct {
 // ReadStatus changes nothing. It warns of hosts that it cannot read, and fails without the databases.
 func ReadStatus(ctx context.Context, inventory Inventory, clients Clients) (Status, []step.Warning, error) {
 	d := open(Policy{Inventory: inventory}, clients)
-	s := d.survey(ctx)
+	s := d.observeAll(ctx)
 	if s.registryErr != nil {
 		return Status{}, nil, s.registryErr
 	}

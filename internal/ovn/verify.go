@@ -30,7 +30,7 @@ func (d *Deployment) Unverified(ctx context.Context) ([]string, error) {
 // Verify implements health.Subject. It vouches only for the changes that had
 // been made when the check began.
 func (d *Deployment) Verify(ctx context.Context, check func(context.Context) error) error {
-	s := d.survey(ctx)
+	s := d.observeAll(ctx)
 	if err := s.unreadable(); err != nil {
 		return err
 	}

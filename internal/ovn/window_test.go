@@ -41,6 +41,12 @@ func TestARollKeepsToItsWindowsUntilItReachesCentral(t *testing.T) {
 	require.ErrorContains(t, err, window.Paused)
 	require.ErrorContains(t, err, "Still held: the version gate on hv1, hv2")
 
+	// An install that failed has disturbed nothing.
+	b.policy.Windows, b.policy.Commands.Central.Install = windowlab.Open(), &host.Spec{Run: "false"}
+	require.ErrorContains(t, b.central().Run(t.Context()), "commands.central.install")
+	b.policy.Windows, b.policy.Commands.Central.Install = closed, nil
+	require.ErrorContains(t, b.central().Run(t.Context()), window.Paused)
+
 	b.policy.Windows, b.policy.Commands.Central.RestartNorthd = windowlab.Open(), &host.Spec{Run: "false"}
 	require.ErrorContains(t, b.central().Run(t.Context()), "commands.central.restart_northd")
 

@@ -42,8 +42,8 @@ func (s *scheduler) lacksRoom() (waitingFor string) {
 	return waitingFor
 }
 
-// checkWithdrawal is the gate for a unit after which health has failed. A
-// window that has closed since this run began the unit does not stop it.
+// checkWithdrawal is the gate for a unit after which health has failed. It needs
+// no window if this run began the unit or put it back in service, since it only undoes that.
 func (s *scheduler) checkWithdrawal(ctx context.Context, admitted Unit) error {
 	if err := s.look(ctx); err != nil {
 		return err
@@ -52,7 +52,7 @@ func (s *scheduler) checkWithdrawal(ctx context.Context, admitted Unit) error {
 	if obstacle := s.lacksRoom(); now.Available && obstacle != "" {
 		return errors.New("that needs " + obstacle)
 	}
-	if s.checkWindow(ctx, now.CarriesLoad && admitted.Progress == OnTrial) != nil {
+	if s.checkWindow(ctx, admitted.Progress == OnTrial && admitted.CarriesLoad && admitted.Available) != nil {
 		return errors.New("that needs an open maintenance window")
 	}
 	return nil

@@ -3,7 +3,6 @@ package capacity
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,17 +38,6 @@ func (c clusterAPI) with(ctx context.Context, use func(*clusterapi.Deployment) e
 
 func (c clusterAPI) Grow(ctx context.Context, size int) error {
 	return c.with(ctx, func(d *clusterapi.Deployment) error { return d.Grow(ctx, size) })
-}
-
-func (clusterAPI) Replaced(now *roster.Roster) []string {
-	if now.Record.Roll == nil || now.MayLag {
-		return nil
-	}
-	present := now.All().ByName()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(now.Record.Roll.Surge)), func(name string) bool {
-		node := now.Record.Roll.Surge[name]
-		return node.State == record.SurgeRemoving || present[name].Node != nil && present[name].UID == node.UID
-	})
 }
 
 func (c clusterAPI) Remove(ctx context.Context, view *kube.View, now *roster.Roster, node *corev1.Node) error {

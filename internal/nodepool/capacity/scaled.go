@@ -67,3 +67,15 @@ func removeExactly(ctx context.Context, view *kube.View, now *roster.Roster, nod
 		return "the node to leave the cluster", nil
 	})
 }
+
+// Replaced holds since the scaler still has the size that it was told.
+func (scaled) Replaced(now *roster.Roster) []string {
+	if now.Record.Roll == nil || now.MayLag {
+		return nil
+	}
+	present := now.All().ByName()
+	return slices.DeleteFunc(slices.Collect(maps.Keys(now.Record.Roll.Surge)), func(name string) bool {
+		node := now.Record.Roll.Surge[name]
+		return node.State == record.SurgeRemoving || present[name].Node != nil && present[name].UID == node.UID
+	})
+}

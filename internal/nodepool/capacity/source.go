@@ -92,7 +92,6 @@ func (unmanaged) MissingPermissions(context.Context) ([]kube.Permission, error) 
 func (unmanaged) Hold(context.Context, *corev1.Node, bool) error                { return nil }
 func (unmanaged) Lift(context.Context, *corev1.Node) error                      { return nil }
 func (unmanaged) Sweep(context.Context) error                                   { return nil }
-func (unmanaged) Replaced(*roster.Roster) []string                              { return nil }
 
 // answering returns as many candidates as the roll awaits.
 func answering(now *roster.Roster, candidates record.Nodes) record.Nodes {

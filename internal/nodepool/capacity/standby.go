@@ -36,6 +36,8 @@ func (standby) Grow(context.Context, int) error { return nil }
 
 func (standby) Newcomers(now *roster.Roster) record.Nodes { return answering(now, now.ReadySpares()) }
 
+func (standby) Replaced(*roster.Roster) []string { return nil }
+
 func (s standby) Remove(ctx context.Context, _ *kube.View, _ *roster.Roster, node *corev1.Node) error {
 	_, err := s.store.EditNode(ctx, node, func(spare *record.Node) {
 		spare.Spec.Unschedulable, spare.Hold.Cordon = true, false

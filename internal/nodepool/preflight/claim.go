@@ -24,17 +24,21 @@ func (p Pool) CheckClaim(ctx context.Context, now *roster.Roster, previous map[s
 	return errors.Join(p.checkHeldRoll(now), p.checkOverlap(ctx, now))
 }
 
-// CheckName refuses to drop nodes that the record still selects, unless this resource wrote that selector.
+// CheckName refuses to give a pool other nodes than those that its record selects, unless this resource wrote that selector.
 func (p Pool) CheckName(now *roster.Roster, previous map[string]string) error {
 	recorded := labels.Set(now.Record.Selector)
-	dropped := now.Strays.Where(func(node record.Node) bool { return recorded.AsSelector().Matches(labels.Set(node.Labels)) })
-	if now.Record.Target == "" || len(dropped) == 0 || maps.Equal(previous, now.Record.Selector) {
+	selector := recorded.AsSelector()
+	selected := func(node record.Node) bool { return selector.Matches(labels.Set(node.Labels)) }
+	inUse := slices.ContainsFunc(now.All(), func(node record.Node) bool { return node.Member.Pool == p.Target.PoolID && selected(node) })
+	added := now.Unenrolled().Where(func(node record.Node) bool { return !selected(node) })
+	differing := slices.Concat(now.Strays.Where(selected), added)
+	if now.Record.Target == "" || !inUse || len(differing) == 0 || maps.Equal(previous, now.Record.Selector) {
 		return nil
 	}
 	return &step.Failure{
 		Summary:   "Pool " + p.Target.Name + " already exists, with other nodes",
 		Attribute: "name",
-		Cause:     fmt.Errorf("%s selects %s, and this configuration would drop %s from the pool", p.Store, recorded, step.Names(dropped.Names())),
+		Cause:     fmt.Errorf("%s selects %s, and this configuration differs from that in %s", p.Store, recorded, step.Names(differing.Names())),
 		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its node_selector, then change it.",
 	}
 }

@@ -83,7 +83,7 @@ type apply struct {
 	*world
 	declaration
 	target *policy.Target
-	// admitted holds the nodes that this run has begun to change.
+	// admitted holds the nodes that this run has begun to change, or found out of service.
 	admitted map[string]bool
 }
 
@@ -148,13 +148,13 @@ func (w *world) failsWhile(fault *bool) func(context.Context) error {
 // update has the stages of a node's update, and can be killed between any two. Its change has no check.
 func (a *apply) update(ctx context.Context, unit rollout.Unit) error {
 	m := a.machines[unit.Name]
+	a.do(func() { a.admitted[unit.Name] = unit.Progress != rollout.OnTrial || !m.available() })
 	var stages []func()
 	if unit.Progress != rollout.OnTrial {
 		stages = []func(){
 			func() {
 				a.judge(m, m.version == a.version, "was changed again")
 				a.judge(m, a.closed && (m.hasPods || m.available()), "was disturbed outside a window")
-				a.admitted[unit.Name] = true
 				a.record.EditUnit(m.node, func(*record.Unit) {})
 				a.cordon(m)
 			},

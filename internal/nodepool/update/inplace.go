@@ -93,8 +93,10 @@ func (n *NodeUpdate) download(ctx context.Context, node record.Node) error {
 }
 
 func (n *NodeUpdate) needs(ctx context.Context, change nodeconfig.Change, proven []string) (bool, error) {
-	_, started := n.unit.Started[change.Digest()]
 	unproven := !slices.Contains(proven, change.Digest())
+	_, started := n.unit.Started[change.Digest()]
+	// A change loses its proof as it starts, so one that has it again is finished.
+	started = started && unproven
 	if change.Kind != "" && !n.machine.remote {
 		return false, policy.NeedsTheNode(change)
 	}

@@ -15,8 +15,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
 
-// survey is one look at a deployment. A part that could not be read holds its error.
-type survey struct {
+// observation is one look at a deployment. A part that could not be read holds its error.
+type observation struct {
 	policy  Policy
 	central []member
 	chassis []chassis
@@ -58,8 +58,8 @@ type chassis struct {
 	err  error
 }
 
-func (d *Deployment) survey(ctx context.Context) *survey {
-	s := &survey{policy: d.policy, central: make([]member, len(d.central)), chassis: make([]chassis, len(d.chassis))}
+func (d *Deployment) observeAll(ctx context.Context) *observation {
+	s := &observation{policy: d.policy, central: make([]member, len(d.central)), chassis: make([]chassis, len(d.chassis))}
 	reads := []func(){
 		func() { s.record, s.recordErr = d.record.Load(ctx) },
 		func() { s.registry, s.registryErr = d.readRegistry(ctx) },
@@ -75,7 +75,7 @@ func (d *Deployment) survey(ctx context.Context) *survey {
 	return s
 }
 
-// findUnconverted leaves it to the rest of the survey to say why a database cannot be read.
+// findUnconverted leaves it to the rest of the observation to say why a database cannot be read.
 func (d *Deployment) findUnconverted(ctx context.Context) (labels []string) {
 	for _, database := range d.central[0].Databases() {
 		served, servedErr := database.Schema(ctx)
@@ -176,7 +176,7 @@ func (s software) runsTarget(p Policy) error {
 }
 
 // centralUndone lists what the central step has to do.
-func (s *survey) centralUndone() (undone []string) {
+func (s *observation) centralUndone() (undone []string) {
 	for _, m := range s.central {
 		if lag := m.lag(s.policy); lag != "" && s.fault(m) == nil {
 			undone = append(undone, fmt.Sprintf("central %s: ovn-northd %s", m.name, lag))
@@ -191,10 +191,10 @@ func (s *survey) centralUndone() (undone []string) {
 	return undone
 }
 
-func (s *survey) centralDone() bool { return len(s.centralUndone()) == 0 }
+func (s *observation) centralDone() bool { return len(s.centralUndone()) == 0 }
 
 // chassisUndone lists the chassis that are not upgraded.
-func (s *survey) chassisUndone() (undone []string) {
+func (s *observation) chassisUndone() (undone []string) {
 	for _, c := range s.chassis {
 		if lag := c.lag(s.policy); lag != "" && c.fault() == nil {
 			undone = append(undone, fmt.Sprintf("chassis %s: ovn-controller %s", c.name, lag))
@@ -206,7 +206,7 @@ func (s *survey) chassisUndone() (undone []string) {
 }
 
 // unreleased lists the chassis that are upgraded and still held.
-func (s *survey) unreleased() (undone []string) {
+func (s *observation) unreleased() (undone []string) {
 	for _, c := range s.chassis {
 		if c.mark != nil && !c.inFlight() && c.lag(s.policy) == "" {
 			undone = append(undone, fmt.Sprintf("chassis %s: its settings are not restored", c.name))
@@ -216,20 +216,20 @@ func (s *survey) unreleased() (undone []string) {
 }
 
 // due reports whether any host that could be read has to change.
-func (s *survey) due() bool { return !s.centralDone() || len(s.chassisUndone()) > 0 }
+func (s *observation) due() bool { return !s.centralDone() || len(s.chassisUndone()) > 0 }
 
-func (s *survey) clustered() bool {
+func (s *observation) clustered() bool {
 	return s.record.Central != nil && s.record.Central.Clustered ||
 		slices.ContainsFunc(s.central, func(m member) bool { return m.servers[0].Raft != nil || m.servers[1].Raft != nil })
 }
 
 // mustNotConvert reports whether the host is a raft member of a cluster that is not yet upgraded.
-func (s *survey) mustNotConvert(m machine) bool {
+func (s *observation) mustNotConvert(m machine) bool {
 	return s.clustered() && !s.centralDone() && s.policy.isCentral(m.name)
 }
 
 // held words the chassis that have a mark, for a Failure.
-func (s *survey) held() []string {
+func (s *observation) held() []string {
 	var names []string
 	for _, c := range s.chassis {
 		if c.mark != nil {
