@@ -100,8 +100,21 @@ func (p *pod) emptiest(nodes []*node) []int {
 				fewest[i] = s.matching[domain]
 			}
 		}
+		if s.MinDomains != nil && s.domains(p, nodes) < int(*s.MinDomains) {
+			fewest[i] = 0
+		}
 	}
 	return fewest
+}
+
+func (s spread) domains(p *pod, nodes []*node) int {
+	found := census{}
+	for _, n := range nodes {
+		if s.counts(p, n) {
+			found.add(n.Labels, s.key, 1)
+		}
+	}
+	return len(found)
 }
 
 func (s spread) counts(p *pod, n *node) bool {
@@ -138,4 +151,9 @@ func (p *pod) obstacle(n *node, emptiest []int) string {
 		return why
 	}
 	return p.skew(n, emptiest)
+}
+
+// Suits reports whether a node's labels and taints would let a pod on it, were it Ready and not cordoned.
+func Suits(given *corev1.Node, spec corev1.PodSpec) bool {
+	return newPod(Pod{Pod: &corev1.Pod{Spec: spec}}).barrier(&node{Node: given}) == ""
 }

@@ -60,6 +60,17 @@ func TestVerdicts(t *testing.T) {
 			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "web"}},
 		}}
 	}
+	// The drained node would not count, and so leaves too few domains.
+	honouring := func(spec *corev1.PodSpec) {
+		spread(spec)
+		spec.TopologySpreadConstraints[0].NodeTaintsPolicy = new(corev1.NodeInclusionPolicyHonor)
+	}
+	inTwoDomains := func(spec *corev1.PodSpec) { spec.TopologySpreadConstraints[0].MinDomains = new(int32(2)) }
+	revision := func(node, hash string) placement.Pod {
+		p := pod("web", node, "1", spread, func(spec *corev1.PodSpec) { spec.TopologySpreadConstraints[0].MatchLabelKeys = []string{"hash"} })
+		p.Labels["hash"] = hash
+		return p
+	}
 	passing := pod("old", "n2", "3")
 	passing.Passing = true
 	besideCache := func(spec *corev1.PodSpec) {
@@ -96,6 +107,9 @@ func TestVerdicts(t *testing.T) {
 		"room once a passing pod is gone":     {2, []placement.Pod{full[0], passing}, first, doubtful},
 		"a first node that is gone":           {2, full, placement.Roll{Order: []string{"gone", "n1"}, NewNodes: 1}, fits},
 		"another scheduler":                   {2, []placement.Pod{pod("web", "n1", "1", func(spec *corev1.PodSpec) { spec.SchedulerName = "own" })}, first, doubtful},
+		"a spread that does not":              {2, []placement.Pod{pod("web", "n1", "1", honouring), pod("web", "n2", "1", honouring)}, first, fits},
+		"a spread with too few domains left":  {2, []placement.Pod{pod("web", "n1", "1", honouring, inTwoDomains), pod("web", "n2", "1")}, first, doubtful},
+		"a spread of each revision apart":     {2, []placement.Pod{revision("n1", "new"), revision("n2", "old")}, first, fits},
 		"a spread that counts a drained node": {2, []placement.Pod{pod("web", "n1", "1", spread), pod("web", "n2", "1", spread)}, first, doubtful},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -70,9 +70,21 @@ func (ts terms) read(p *pod) {
 	}
 	for _, constraint := range p.Spec.TopologySpreadConstraints {
 		if constraint.WhenUnsatisfiable == corev1.DoNotSchedule {
-			p.spreads = append(p.spreads, spread{ts.get([]string{p.Namespace}, constraint.LabelSelector, constraint.TopologyKey), constraint})
+			p.spreads = append(p.spreads, spread{ts.get([]string{p.Namespace}, narrowed(constraint, p.Labels), constraint.TopologyKey), constraint})
 		}
 	}
+}
+
+// narrowed adds matchLabelKeys to a constraint's selector. For affinities, the API server has done so.
+func narrowed(constraint corev1.TopologySpreadConstraint, own map[string]string) *metav1.LabelSelector {
+	selector := constraint.LabelSelector.DeepCopy()
+	for _, key := range constraint.MatchLabelKeys {
+		if value, ok := own[key]; ok && selector != nil {
+			selector.MatchExpressions = append(selector.MatchExpressions,
+				metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: []string{value}})
+		}
+	}
+	return selector
 }
 
 func (ts terms) readAffinity(p *pod, required []corev1.PodAffinityTerm) (found []*term) {
