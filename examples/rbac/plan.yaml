@@ -13,6 +13,10 @@ rules:
   - { apiGroups: [apps], resources: [deployments, replicasets, statefulsets], verbs: [list, watch] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
   - { apiGroups: [storage.k8s.io], resources: [volumeattachments], verbs: [list, watch] }
+  # Optional. Without these, the plan says where it could not look.
+  - { apiGroups: [""], resources: [services, namespaces], verbs: [list] }
+  - { apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations], verbs: [list] }
+  - { apiGroups: [k8s.cni.cncf.io], resources: [network-attachment-definitions], verbs: [list] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

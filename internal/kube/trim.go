@@ -20,43 +20,73 @@ func trim(object any) (any, error) {
 	if meta, ok := object.(metav1.Object); ok {
 		meta.SetManagedFields(nil)
 	}
-	keepNodeName := func(template *corev1.PodTemplateSpec) {
-		*template = corev1.PodTemplateSpec{Spec: corev1.PodSpec{NodeName: template.Spec.NodeName}}
-	}
 	switch o := object.(type) {
 	case *corev1.Pod:
 		trimPod(o)
 	case *corev1.Node:
 		o.Status.Images = nil
 	case *appsv1.Deployment:
-		o.Annotations = nil
-		keepNodeName(&o.Spec.Template)
+		o.Annotations, o.Spec.Template.Spec = nil, corev1.PodSpec{NodeName: o.Spec.Template.Spec.NodeName}
 	case *appsv1.ReplicaSet:
 		o.Annotations = nil
-		keepNodeName(&o.Spec.Template)
+		trimTemplate(&o.Spec.Template)
 	case *appsv1.StatefulSet:
 		o.Annotations = nil
-		keepNodeName(&o.Spec.Template)
+		trimTemplate(&o.Spec.Template)
 	}
 	return object, nil
 }
 
+func trimTemplate(template *corev1.PodTemplateSpec) {
+	template.Annotations, template.Spec = nil, corev1.PodSpec{NodeName: template.Spec.NodeName}
+}
+
+// The annotations with which a pod asks not to be disturbed.
+const (
+	DoNotDisruptAnnotation = "karpenter.sh/do-not-disrupt"
+	SafeToEvictAnnotation  = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+)
+
+// Trimmed containers share these, since it only matters whether they have a probe or a preStop hook.
+var (
+	someProbe   = &corev1.Probe{}
+	somePreStop = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{}}
+)
+
+func trimContainer(c *corev1.Container) {
+	kept := corev1.Container{Ports: c.Ports, RestartPolicy: c.RestartPolicy, Resources: corev1.ResourceRequirements{Requests: c.Resources.Requests}}
+	// Either keeps a new pod out of its Services until it has started.
+	if c.ReadinessProbe != nil || c.StartupProbe != nil {
+		kept.ReadinessProbe = someProbe
+	}
+	if c.Lifecycle != nil && c.Lifecycle.PreStop != nil {
+		kept.Lifecycle = somePreStop
+	}
+	*c = kept
+}
+
 func trimPod(pod *corev1.Pod) {
-	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; !mirror {
-		pod.Annotations = nil
+	annotations := pod.Annotations
+	pod.Annotations = nil
+	for _, key := range []string{corev1.MirrorPodAnnotationKey, DoNotDisruptAnnotation, SafeToEvictAnnotation} {
+		if value, ok := annotations[key]; ok {
+			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, key, value)
+		}
 	}
 	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for i, c := range containers {
-			containers[i] = corev1.Container{Ports: c.Ports, RestartPolicy: c.RestartPolicy, Resources: corev1.ResourceRequirements{Requests: c.Resources.Requests}}
+		for i := range containers {
+			trimContainer(&containers[i])
 		}
 	}
 	// The clones let go of the longer arrays.
 	pod.Spec.Volumes = slices.Clone(slices.DeleteFunc(pod.Spec.Volumes, func(v corev1.Volume) bool {
-		return v.PersistentVolumeClaim == nil && v.Ephemeral == nil && v.EmptyDir == nil
+		return v.ConfigMap != nil || v.Secret != nil || v.Projected != nil || v.DownwardAPI != nil || v.HostPath != nil
 	}))
 	pod.Status = corev1.PodStatus{
-		Phase:      pod.Status.Phase,
-		Conditions: slices.Clone(slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type != corev1.PodReady })),
+		Phase: pod.Status.Phase,
+		Conditions: slices.Clone(slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type != corev1.PodReady && c.Reason != corev1.PodReasonUnschedulable
+		})),
 	}
 }
 

@@ -11,10 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -91,4 +93,48 @@ func TestAFailedChangeKeepsWhatItHoldsBesideThePools(t *testing.T) {
 	b.says(b.pool().Change(t.Context(), "release core/upf", func(context.Context) error {
 		return &step.Failure{Summary: "Release core/upf failed", Held: []string{"revision 2 is failed"}}
 	}), "Still held: revision 2 is failed; 1 surge node (@2).")
+}
+
+func TestASelectorTakesNodesByWhatTheyLack(t *testing.T) {
+	b := newBed(t, lab.PoolSpec{Size: 3})
+	const controlPlane = "node-role.kubernetes.io/control-plane"
+	b.editNode("1", func(node *corev1.Node) { node.Labels[controlPlane] = "" })
+	inPool := labels.Set(b.nodes.Selector).String()
+	b.policy.NodeSelector, b.policy.Selector = nil, "!"+controlPlane+", "+inPool
+	b.converge()
+	assert.Equal(t, []int{0, 1, 1}, b.reboots())
+	record := b.lab.Kubectl(t, "get", "configmap", "upgrade-nodepool-workers", "--namespace", b.namespace, "--output", `jsonpath={.data.record\.json}`)
+	assert.Contains(t, record, `"format":2`)
+
+	// The same nodes, in other words.
+	b.policy.NodeSelector, b.policy.Selector = b.nodes.Selector, "!"+controlPlane
+	b.converge()
+	assert.Equal(t, []int{0, 1, 1}, b.reboots())
+
+	b.policy.Name, b.policy.Selector = "all", ""
+	b.fails("Pool all overlaps pool workers", "@2")
+
+	// A node that the selector has let go is free, though the record names no label that it must have.
+	b.editNode("2", func(node *corev1.Node) { node.Labels[controlPlane] = "" })
+	b.policy.Selector = controlPlane
+	b.converge()
+	assert.Equal(t, []int{1, 1, 1}, b.reboots())
+}
+
+func TestAReleaseIsWarnedOfAnExcludedNodeThatCanTakeItsPods(t *testing.T) {
+	b := newBed(t, lab.PoolSpec{Size: 2})
+	b.converge()
+	b.policy.Exclude = map[string]string{b.name("2"): "its disk is failing"}
+	workloads := map[string]corev1.PodSpec{
+		"Deployment upf": {NodeSelector: b.nodes.Selector}, "Deployment ui": {NodeSelector: labels.Set{corev1.LabelHostname: b.name("1")}},
+	}
+	assert.Empty(t, b.pool().UnfitNodes(t.Context(), "core/upf", workloads), "it has the kernel")
+
+	b.require(nodeconfig.Requirement{Scripts: map[string]nodeconfig.Script{"kernel": b.kernel("next")}})
+	warnings := b.pool().UnfitNodes(t.Context(), "core/upf", workloads)
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0].Detail, b.name("2")+" can take pods of Deployment upf, and is not known to have: script upf.kernel")
+
+	b.editNode("2", func(node *corev1.Node) { node.Spec.Unschedulable = true })
+	assert.Empty(t, b.pool().UnfitNodes(t.Context(), "core/upf", workloads))
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
@@ -22,8 +23,8 @@ import (
 // nodes, and disrupts nothing.
 type Strategy struct {
 	Pool *Pool
-	// Previous is the node_selector with which this resource was last applied, if its state has one.
-	Previous map[string]string
+	// Previous is the selection with which this resource was last applied, if its state has one.
+	Previous policy.Selection
 }
 
 // Locate implements step.Locator.
@@ -63,7 +64,8 @@ func (st Strategy) Run(ctx context.Context) error {
 			}
 		}
 		if _, err := p.store.Update(ctx, func(r *record.Record) error {
-			r.Target, r.Selector, r.Deployment = p.target.Digest, p.target.NodeSelector, p.target.Deployment()
+			r.Target, r.Deployment = p.target.Digest, p.target.Deployment()
+			r.Selector, r.Expression = p.target.NodeSelector, p.target.Selector
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
 				now.ForgetDeparted(r, p.capacity.OpenRemovals(now))
@@ -101,7 +103,7 @@ func (st Strategy) BatchSize(ctx context.Context) (int, error) {
 func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err error) {
 	p := st.Pool
 	err = p.exclusively(ctx, "cannot be released", func(ctx context.Context, now *roster.Roster) error {
-		if clash := step.Failures(p.preflight.CheckName(now, nil), ""); clash != nil {
+		if clash := step.Failures(p.preflight.CheckName(now, policy.Selection{}), ""); clash != nil {
 			warnings = append(warnings, step.Warning{Summary: "Pool " + p.target.Name + " is another configuration's, and is left alone", Detail: clash[0].Cause.Error() + "."})
 			return nil
 		}

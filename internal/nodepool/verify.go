@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
@@ -38,6 +40,11 @@ func (p *Pool) Change(ctx context.Context, what string, change func(context.Cont
 		err = errors.Join(err, markErr)
 	}
 	return p.withHeld(ctx, err, "Cannot change "+what)
+}
+
+// UnfitNodes warns of excluded nodes on which the workloads of a release would lack what the pool requires.
+func (p *Pool) UnfitNodes(ctx context.Context, release string, workloads map[string]corev1.PodSpec) []step.Warning {
+	return p.preflight.UnfitNodes(ctx, release, workloads)
 }
 
 // Unverified implements health.Subject.

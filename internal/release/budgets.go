@@ -28,8 +28,7 @@ type replicated struct {
 	} `json:"spec"`
 }
 
-// budgetWarnings names the budgets of a rendered chart that would block the next roll of its nodes.
-func (s *Step) budgetWarnings(manifest string) (warnings []step.Warning) {
+func (s *Step) replicatedByKind(manifest string) map[string][]replicated {
 	byKind := map[string][]replicated{}
 	for _, document := range documents(manifest) {
 		var object replicated
@@ -38,6 +37,24 @@ func (s *Step) budgetWarnings(manifest string) (warnings []step.Warning) {
 			byKind[object.Kind] = append(byKind[object.Kind], object)
 		}
 	}
+	return byKind
+}
+
+// podSpecs are those of every object with a pod template, by kind and name.
+func podSpecs(byKind map[string][]replicated) map[string]corev1.PodSpec {
+	specs := map[string]corev1.PodSpec{}
+	for kind, objects := range byKind {
+		for _, object := range objects {
+			if spec := object.Spec.Template.Spec; len(spec.Containers) > 0 {
+				specs[kind+" "+object.Name] = spec
+			}
+		}
+	}
+	return specs
+}
+
+// budgetWarnings names the budgets of a rendered chart that would block the next roll of its nodes.
+func (s *Step) budgetWarnings(byKind map[string][]replicated) (warnings []step.Warning) {
 	warn := func(format string, args ...any) {
 		warnings = append(warnings, step.Warning{
 			Summary: "Release " + s.spec.ID() + " will block the next roll of its nodes",

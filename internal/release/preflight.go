@@ -36,7 +36,11 @@ func (s *Step) Preflight(ctx context.Context) ([]step.Warning, error) {
 			Detail:  s.secrets.text(err.Error()) + "\nThe apply will fail here, unless the cause is in the cluster and goes away first.",
 		}), nil
 	}
-	warnings = append(warnings, s.budgetWarnings(rendered.Manifest)...)
+	objects := s.replicatedByKind(rendered.Manifest)
+	warnings = append(warnings, s.budgetWarnings(objects)...)
+	if s.Placement != nil {
+		warnings = append(warnings, s.Placement(ctx, s.spec.ID(), podSpecs(objects))...)
+	}
 	if current.status == statusAbsent {
 		_, err = s.findExisting(ctx, rendered)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
@@ -21,6 +23,8 @@ type Guard func(ctx context.Context, what string, change func(context.Context) e
 type Step struct {
 	// Caution (optional) gives the warnings of the guard, for a plan that would change the release.
 	Caution func(context.Context) []step.Warning
+	// Placement (optional) warns of the nodes on which the release's workloads, by name, could run.
+	Placement func(ctx context.Context, release string, workloads map[string]corev1.PodSpec) []step.Warning
 
 	spec    Spec
 	values  values

@@ -2,6 +2,8 @@ package evict
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -25,6 +27,7 @@ func (d *Drainer) budgetsOf(pod *corev1.Pod) []*policyv1.PodDisruptionBudget {
 			matching = append(matching, budget)
 		}
 	}
+	slices.SortFunc(matching, func(a, b *policyv1.PodDisruptionBudget) int { return strings.Compare(a.Name, b.Name) })
 	return matching
 }
 

@@ -25,15 +25,18 @@ import (
 var (
 	terminating = cause{format: "%s to terminate", remedy: "Look at the pods' finalizers, and at the node's kubelet."}
 	running     = cause{format: "%s to finish"}
+	restarting  = cause{format: "the new pod of %s to be Ready", remedy: "The old pod still serves. Find why the new one is not Ready."}
 	attached    = cause{format: "volume %s to detach", remedy: "Look at the storage driver."}
 )
 
 // Drainer drains any number of nodes at once, with one queue for each budget.
 type Drainer struct {
-	cluster *kube.Cluster
-	view    *kube.View
-	rules   rules
-	queues  *Queues
+	cluster  *kube.Cluster
+	view     *kube.View
+	rules    rules
+	queues   *Queues
+	webhooks webhooks
+	networks networks
 
 	mutex     sync.Mutex
 	selectors map[generation]labels.Selector
@@ -45,6 +48,8 @@ type drainingNode struct {
 	// batches are what it still has to evict, as of its last pass.
 	batches   batches
 	comebacks map[types.UID]*comebacks
+	// restarts are the pods whose Deployments it has still to restart, as of its last pass.
+	restarts []*corev1.Pod
 }
 
 // New returns a Drainer that works from the given view, and shares the queues until ctx ends.
@@ -53,13 +58,20 @@ func New(ctx context.Context, cluster *kube.Cluster, view *kube.View, eviction p
 	if err != nil {
 		return nil, err
 	}
+	d := &Drainer{cluster: cluster, view: view, queues: queues, selectors: map[generation]labels.Selector{}}
+	d.rules = rules{Eviction: eviction, skipped: skipped, awaited: awaited}
+	if d.webhooks, err = findWebhooks(ctx, cluster); err == nil && eviction.RestartSingleReplicas {
+		d.networks, err = findNetworks(ctx, cluster)
+	}
+	if err != nil {
+		return nil, err
+	}
 	queues.share(ctx)
-	compiled := rules{Eviction: eviction, skipped: skipped, awaited: awaited}
-	return &Drainer{cluster: cluster, view: view, rules: compiled, queues: queues, selectors: map[generation]labels.Selector{}}, nil
+	return d, nil
 }
 
 // Drain returns once the pods of a cordoned node are gone and their volumes
-// are detached. It never deletes a pod, and fails if the node is uncordoned.
+// are detached. It deletes no pod itself, and fails if the node is uncordoned.
 func (d *Drainer) Drain(ctx context.Context, name string) error {
 	node := &drainingNode{name: name, started: time.Now(), comebacks: map[types.UID]*comebacks{}}
 	// It joins the line with all its claims. Otherwise two nodes could each take
@@ -97,6 +109,9 @@ func (d *Drainer) pass(ctx context.Context, node *drainingNode) (causes, error) 
 	if err != nil {
 		return nil, err
 	}
+	if err := parallel.Each(node.restarts, func(pod *corev1.Pod) error { return d.restart(ctx, pod) }); err != nil {
+		return nil, err
+	}
 	if err := d.serveAll(ctx, node, left, waits); err != nil || len(waits) > 0 {
 		return waits, err
 	}
@@ -115,6 +130,7 @@ func (d *Drainer) pass(ctx context.Context, node *drainingNode) (causes, error) 
 func (d *Drainer) classify(node *drainingNode) (batches, causes, error) {
 	waits := causes{}
 	found := batches{}
+	node.restarts = nil
 	for _, pod := range d.leaving(d.view.PodsOn(node.name)) {
 		if pod.DeletionTimestamp != nil || d.wasEvicted(pod) {
 			waits.add(terminating, nameOf(pod))
@@ -122,6 +138,13 @@ func (d *Drainer) classify(node *drainingNode) (batches, causes, error) {
 		}
 		if time.Since(node.started) < d.rules.patience(pod) {
 			waits.add(running, nameOf(pod))
+			continue
+		}
+		if move := d.moveOf(pod); move != byEviction && !d.mustWaitForItsNode(pod) {
+			waits.add(restarting, workloadOf(d.view, pod).String())
+			if move == byRestart {
+				node.restarts = append(node.restarts, pod)
+			}
 			continue
 		}
 		if why, refused := d.refusal(pod); refused {

@@ -16,8 +16,12 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 )
 
-// retryAfter spaces out attempts that no change in the budget has invited.
-const retryAfter = 2 * time.Second
+const (
+	// retryAfter spaces out attempts that no change in the budget has invited.
+	retryAfter = 2 * time.Second
+	// askOperatorEvery spaces out the attempts by which an operator learns of a drain, as kubectl does.
+	askOperatorEvery = 5 * time.Second
+)
 
 // batch is the pods of one node that share a budget. Without a
 // PodDisruptionBudget, their workload is held to one pod unavailable.
@@ -58,15 +62,17 @@ type queue struct {
 	// spent counts the evictions since the budget had this version.
 	version string
 	spent   int
-	// mostPods stands in for the size of a workload of an unknown kind.
-	mostPods int
-	refused  map[types.UID]refusal
+	// owed is how many pods a workload of an unknown kind had before its last eviction.
+	owed    int
+	refused map[types.UID]refusal
 }
 
 type refusal struct {
 	version string
 	at      time.Time
 	why     cause
+	// byOperator means that the pod surely stays, until an operator makes way.
+	byOperator bool
 }
 
 // serve evicts as many of the batch's pods as its budget allows now, and says
@@ -77,9 +83,6 @@ func (d *Drainer) serve(ctx context.Context, q *queue, b batch, ahead string) (c
 	if q.version != b.version() {
 		q.version, q.spent = b.version(), 0
 	}
-	if b.budget == nil && !b.workload.sizeKnown() {
-		q.mostPods = max(q.mostPods, len(d.unevicted(b.workload)))
-	}
 
 	waits := causes{}
 	for _, pod := range b.pods {
@@ -87,35 +90,62 @@ func (d *Drainer) serve(ctx context.Context, q *queue, b batch, ahead string) (c
 			waits.add(why, nameOf(pod))
 			continue
 		}
-		switch err := d.evict(ctx, pod); {
-		case err == nil || apierrors.IsNotFound(err):
-			d.queues.evicted.Store(pod.UID, struct{}{})
-			if err == nil && ready(pod) {
-				q.spent++
-			}
-			waits.add(terminating, nameOf(pod))
-		case kube.IsTransient(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-			why := cause{format: "the eviction of %s, which the API server refuses: " + err.Error()}
-			if b.budget != nil && apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause) {
-				why = exhausted(b.budget, pod)
-			}
-			q.refused[pod.UID] = refusal{version: q.version, at: time.Now(), why: why}
-			waits.add(why, nameOf(pod))
-		default:
-			return nil, fmt.Errorf("evict %s: %w", nameOf(pod), err)
+		why, err := d.attempt(ctx, q, b, pod)
+		if err != nil {
+			return nil, err
 		}
+		waits.add(why, nameOf(pod))
 	}
 	return waits, nil
+}
+
+// attempt asks for one eviction, and says what the pod waits for next.
+func (d *Drainer) attempt(ctx context.Context, q *queue, b batch, pod *corev1.Pod) (cause, error) {
+	// An operator that has held a pod back may have started another, which is no part of the workload's size.
+	size := 0
+	if b.budget == nil && !b.workload.sizeKnown() && !q.refused[pod.UID].byOperator {
+		size = len(d.unevicted(b.workload))
+	}
+	err := d.evict(ctx, pod)
+	if err == nil || apierrors.IsNotFound(err) && !isDenial(err) {
+		d.queues.evicted.Store(pod.UID, struct{}{})
+		if q.owed = max(q.owed, size); err == nil && ready(pod) {
+			q.spent++
+		}
+		return terminating, nil
+	}
+
+	operator, budgets := d.operatorOf(pod), d.budgetsOf(pod)
+	last := refusal{version: q.version, at: time.Now(), why: cause{format: "the eviction of %s, which the API server refuses: " + err.Error()}}
+	switch {
+	case isDenial(err) && (operator != "" || d.webhooks.forbidden || kube.IsTransient(err)):
+		last.byOperator = true
+	case !kube.IsTransient(err) && !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return cause{}, fmt.Errorf("evict %s: %w", nameOf(pod), err)
+	case len(budgets) > 1:
+		last.why, last.byOperator = cause{format: "only one of the PodDisruptionBudgets of %s to be left"}, true
+	case b.budget != nil && apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause):
+		last.why, last.byOperator = exhausted(b.budget, pod), operator != ""
+	}
+	if last.byOperator && operator != "" {
+		last.why.remedy = "Find why " + operator + " has not made way, or raise eviction.timeout."
+	}
+	q.refused[pod.UID] = last
+	return last.why, nil
 }
 
 // holdsBack spares the API server the attempts that it would refuse. For a
 // workload with no budget, it is the only guard.
 func (d *Drainer) holdsBack(q *queue, b batch, pod *corev1.Pod, ahead string) (cause, bool) {
+	shut := b.budget != nil && int(b.budget.Status.DisruptionsAllowed) <= q.spent
+	if last := q.refused[pod.UID]; last.byOperator && time.Since(last.at) < askOperatorEvery && (shut && ready(pod) || last.version == q.version) {
+		return last.why, true
+	}
 	for _, other := range b.pods {
 		// The outcome of a failed request is unknown, so it stops the Ready pods
 		// behind it too, until the view has had time to show it.
-		last, ok := q.refused[other.UID]
-		if ok && last.version == q.version && time.Since(last.at) < retryAfter && (other == pod || ready(other) && ready(pod)) {
+		last := q.refused[other.UID]
+		if !last.byOperator && last.version == q.version && time.Since(last.at) < retryAfter && (other == pod || ready(other) && ready(pod)) {
 			return last.why, true
 		}
 	}
@@ -123,7 +153,7 @@ func (d *Drainer) holdsBack(q *queue, b batch, pod *corev1.Pod, ahead string) (c
 	case !ready(pod):
 		// Only the API server can tell what the budget makes of an unready pod.
 		return cause{}, false
-	case b.budget != nil && int(b.budget.Status.DisruptionsAllowed) <= q.spent:
+	case shut && d.operatorOf(pod) == "":
 		return exhausted(b.budget, pod), true
 	case b.budget == nil:
 		if healthy, size := d.health(q, b.workload); healthy < size {
@@ -142,7 +172,8 @@ func (d *Drainer) health(q *queue, w workload) (healthy, size int) {
 		// Its pods end by themselves, so a missing one says nothing.
 		return 0, 0
 	}
-	for _, pod := range d.unevicted(w) {
+	pods := d.unevicted(w)
+	for _, pod := range pods {
 		if ready(pod) {
 			healthy++
 		}
@@ -150,7 +181,10 @@ func (d *Drainer) health(q *queue, w workload) (healthy, size int) {
 	if w.sizeKnown() {
 		return healthy, w.replicas
 	}
-	return healthy, q.mostPods
+	if healthy >= q.owed {
+		q.owed = 0
+	}
+	return healthy, max(q.owed, len(pods))
 }
 
 func (d *Drainer) unevicted(w workload) []*corev1.Pod {

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
@@ -34,6 +35,10 @@ func (r rules) mustLeave(pod *corev1.Pod) bool {
 
 // patience is how long a pod may go on running before it is evicted.
 func (r rules) patience(pod *corev1.Pod) time.Duration {
+	if len(r.awaited) > 0 && len(pod.Annotations) > 0 {
+		// A view keeps only the annotations that bear on eviction, and a selector may ask for those.
+		pod = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Labels: labels.Merge(pod.Annotations, pod.Labels)}}
+	}
 	var longest time.Duration
 	for i, matcher := range r.awaited {
 		if matcher.Matches(pod) {

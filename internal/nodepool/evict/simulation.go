@@ -19,14 +19,14 @@ type Simulation struct {
 	Evictions int
 	// Namespaces are those of the pods to evict.
 	Namespaces []string
-	Warnings   []step.Warning
+	// Restarts are the namespaces of the Deployments to restart.
+	Restarts []string
+	Warnings []step.Warning
 }
 
 // Simulate is Assess for a whole roll, which also asks where each pod would go.
 func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 	a := d.newAssessment()
-	a.judgeNodes(roll.Order)
-
 	var pods []placement.Pod
 	namespaces := map[string]bool{}
 	for _, pod := range kube.Listed(d.view.Pods.List(labels.Everything())) {
@@ -42,10 +42,17 @@ func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 		}
 	}
 	outcome := placement.Simulate(kube.Listed(d.view.Nodes.List(labels.Everything())), pods, roll)
+	for _, s := range outcome.Stranded {
+		a.homeless[s.Pod.UID] = a.homeless[s.Pod.UID] || s.Certain
+	}
+	a.judgeNodes(roll.Order)
 	a.judgeStranded(outcome.Stranded)
 
 	warnings, err := a.findings()
-	return Simulation{Evictions: outcome.Evictions, Namespaces: slices.Sorted(maps.Keys(namespaces)), Warnings: warnings}, err
+	return Simulation{
+		Evictions: outcome.Evictions, Warnings: warnings,
+		Namespaces: slices.Sorted(maps.Keys(namespaces)), Restarts: slices.Sorted(maps.Keys(a.restarted)),
+	}, err
 }
 
 func (a *assessment) judgeStranded(stranded []placement.Stranding) {
@@ -88,7 +95,7 @@ func (a *assessment) judgeWaiting(s placement.Stranding, b batch, waiting int) {
 		allowed, holder = a.allowanceOf(b.budget).pods, "PodDisruptionBudget "+nameOf(b.budget)
 	}
 	if waiting > allowed && allowed > 0 && (b.budget != nil || b.workload.kind != "Job") {
-		a.block(s.Pod, s.Node, cause{
+		a.blockByBudget(s.Pod, s.Node, cause{
 			kind:   "budget",
 			format: fmt.Sprintf("%s allows %s, and more of its pods can run only on this node, which blocks %%s", holder, step.Count(allowed, "disruption")),
 			remedy: "Move one of them to another node or loosen the budget, then apply again.",
@@ -96,13 +103,14 @@ func (a *assessment) judgeWaiting(s placement.Stranding, b batch, waiting int) {
 	}
 }
 
-// isPassing holds for a pod that the drain lets finish, and for those of a Deployment that has surged for a rollout.
+// isPassing holds for a pod that the drain lets finish, for those of a Deployment that has surged
+// for a rollout, and for one that an operator makes itself, and may replace in any way or not at all.
 func (d *Drainer) isPassing(pod *corev1.Pod) bool {
 	if w := workloadOf(d.view, pod); w.kind == "Deployment" {
 		deployment, err := d.view.Deployments.Deployments(w.namespace).Get(w.name)
 		return err == nil && int(deployment.Status.Replicas) > w.replicas
 	}
-	return d.mayFinish(pod)
+	return d.mayFinish(pod) || slices.ContainsFunc(pod.OwnerReferences, isCustom)
 }
 
 // volumeReach leaves out a volume that is made afresh with the pod.

@@ -19,6 +19,7 @@ type workload struct {
 	// replicas and selector are known for Deployments, ReplicaSets and StatefulSets.
 	replicas int
 	selector *metav1.LabelSelector
+	owners   []metav1.OwnerReference
 }
 
 func (w workload) String() string { return w.kind + " " + w.namespace + "/" + w.name }
@@ -26,7 +27,7 @@ func (w workload) String() string { return w.kind + " " + w.namespace + "/" + w.
 func (w workload) sizeKnown() bool { return w.selector != nil }
 
 func sized(kind string, object metav1.Object, replicas *int32, selector *metav1.LabelSelector) workload {
-	return workload{object.GetUID(), kind, object.GetNamespace(), object.GetName(), int(ptr.Deref(replicas, 1)), selector}
+	return workload{object.GetUID(), kind, object.GetNamespace(), object.GetName(), int(ptr.Deref(replicas, 1)), selector, object.GetOwnerReferences()}
 }
 
 // workloadOf finds a pod's topmost known controller. A bare pod stands for itself.
@@ -48,6 +49,21 @@ func workloadOf(view *kube.View, pod *corev1.Pod) workload {
 		}
 	}
 	return sized("ReplicaSet", set, set.Spec.Replicas, set.Spec.Selector)
+}
+
+// templateOf is that of the pod's ReplicaSet or StatefulSet, or nil.
+func templateOf(view *kube.View, pod *corev1.Pod) *corev1.PodTemplateSpec {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if owner == nil {
+		return nil
+	}
+	if set, err := view.ReplicaSets.ReplicaSets(pod.Namespace).Get(owner.Name); err == nil && set.UID == owner.UID {
+		return &set.Spec.Template
+	}
+	if set, err := view.StatefulSets.StatefulSets(pod.Namespace).Get(owner.Name); err == nil && set.UID == owner.UID {
+		return &set.Spec.Template
+	}
+	return nil
 }
 
 // livePods returns the workload's pods that are neither finished nor terminating.

@@ -14,13 +14,14 @@ import (
 
 // Eviction says which pods may be evicted, and how.
 type Eviction struct {
-	DeleteEmptyDirData bool           `json:"delete_emptydir_data,omitempty"`
-	DeleteBarePods     bool           `json:"delete_bare_pods,omitempty"`
-	AllowPendingPods   bool           `json:"allow_pending_pods,omitempty"`
-	GracePeriod        step.Duration  `json:"grace_period,omitzero"`
-	Timeout            step.Duration  `json:"timeout,omitzero"`
-	SkipPods           []PodSelection `json:"skip_pods,omitempty"`
-	WaitForPods        []PodWait      `json:"wait_for_pods,omitempty"`
+	DeleteEmptyDirData    bool           `json:"delete_emptydir_data,omitempty"`
+	DeleteBarePods        bool           `json:"delete_bare_pods,omitempty"`
+	AllowPendingPods      bool           `json:"allow_pending_pods,omitempty"`
+	RestartSingleReplicas bool           `json:"restart_single_replicas,omitempty"`
+	GracePeriod           step.Duration  `json:"grace_period,omitzero"`
+	Timeout               step.Duration  `json:"timeout,omitzero"`
+	SkipPods              []PodSelection `json:"skip_pods,omitempty"`
+	WaitForPods           []PodWait      `json:"wait_for_pods,omitempty"`
 }
 
 // PodSelection picks pods by namespace, by labels, or by both.

@@ -3,13 +3,13 @@ package policy
 import (
 	"errors"
 
-	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 )
 
 // Group is a set of nodes that something else will roll, such as a managed node group.
 type Group struct {
 	NodeSelector   map[string]string `json:"node_selector"`
+	Selector       string            `json:"selector"`
 	Exclude        map[string]string `json:"exclude"`
 	MaxSurge       string            `json:"max_surge"`
 	MaxUnavailable string            `json:"max_unavailable"`
@@ -18,14 +18,15 @@ type Group struct {
 
 func (g Group) policy() Policy {
 	return Policy{
-		Name: "nodes", NodeSelector: g.NodeSelector, Exclude: g.Exclude, MaxSurge: g.MaxSurge, MaxUnavailable: g.MaxUnavailable, Eviction: g.Eviction,
+		Name: "nodes", NodeSelector: g.NodeSelector, Selector: g.Selector, Exclude: g.Exclude,
+		MaxSurge: g.MaxSurge, MaxUnavailable: g.MaxUnavailable, Eviction: g.Eviction,
 	}.normalised()
 }
 
 // Validate reports every problem.
 func (g Group) Validate() error {
 	p := g.policy()
-	return errors.Join(kube.ValidateSelector("node_selector", p.NodeSelector), p.validateExclude(), p.validateLimits(), p.Eviction.Validate())
+	return errors.Join(p.Selection().validate(), p.validateExclude(), p.validateLimits(), p.Eviction.Validate())
 }
 
 // Target gives a valid Group as a pool whose every node lacks a change that takes a reboot.

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	policyFormat   = 1
+	newestFormat   = 2
 	maxPolicyBytes = 1 << 20
 
 	defaultNodeTimeout = 20 * time.Minute
@@ -31,6 +31,7 @@ type Policy struct {
 	Name            string            `json:"name"`
 	RecordNamespace string            `json:"record_namespace"`
 	NodeSelector    map[string]string `json:"node_selector"`
+	Selector        string            `json:"selector,omitempty"`
 	Exclude         map[string]string `json:"exclude,omitempty"`
 
 	MaxSurge       string          `json:"max_surge"`
@@ -65,7 +66,7 @@ func (p Policy) Encode() (string, error) {
 	if err := p.validate(); err != nil {
 		return "", err
 	}
-	encoded, err := json.Marshal(storedPolicy{Format: policyFormat, Policy: p})
+	encoded, err := json.Marshal(storedPolicy{Format: p.format(), Policy: p})
 	if len(encoded) > maxPolicyBytes {
 		return "", step.Invalid("infra_requirements", fmt.Errorf(
 			"the pool's policy has %d bytes, and the limit is %d: install long scripts on the nodes and call them", len(encoded), maxPolicyBytes))
@@ -73,12 +74,20 @@ func (p Policy) Encode() (string, error) {
 	return string(encoded), err
 }
 
+// format is the lowest that can hold the policy, so that an unchanged configuration keeps its string.
+func (p Policy) format() int {
+	if p.Selector != "" || p.Eviction.RestartSingleReplicas {
+		return 2
+	}
+	return 1
+}
+
 // Decode reads a `nodepool` string.
 func Decode(encoded string) (Policy, error) {
 	if len(encoded) > maxPolicyBytes {
 		return Policy{}, step.Invalid("nodepool", fmt.Errorf("it has %d bytes, and the limit is %d", len(encoded), maxPolicyBytes))
 	}
-	stored, err := step.DecodeStored[storedPolicy]("nodepool", []byte(encoded), policyFormat)
+	stored, err := step.DecodeStored[storedPolicy]("nodepool", []byte(encoded), newestFormat)
 	if err != nil {
 		return Policy{}, err
 	}
@@ -95,7 +104,7 @@ func (p Policy) ID() string {
 func (p Policy) normalised() Policy {
 	p.Name = objectName(p.Name)
 	p.RecordNamespace = cmp.Or(objectName(p.RecordNamespace), metav1.NamespaceSystem)
-	p.TopologyKey = strings.TrimSpace(p.TopologyKey)
+	p.Selector, p.TopologyKey = canonicalSelector(p.Selector), strings.TrimSpace(p.TopologyKey)
 
 	exclude := map[string]string{}
 	for name, reason := range p.Exclude {

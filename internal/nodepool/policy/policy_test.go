@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
@@ -106,4 +107,28 @@ func TestFormat1KeepsItsStringAndItsDigests(t *testing.T) {
 	config, err := nodeconfig.Merge(declared.Requirements)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"68b2fd0c59ebe9ec"}, config.Digests())
+}
+
+func TestASelectorHasOneSpellingAndNeedsFormat2(t *testing.T) {
+	t.Parallel()
+	clean, err := encode(t, `"selector": "!spot,tier=edge,zone in (a,b)"`)
+	require.NoError(t, err)
+	assert.Contains(t, clean, `"format":2`)
+	typed, err := encode(t, `"selector": "\ufeff zone in (b, a), tier == edge,\r\n !spot\r\n"`)
+	require.NoError(t, err)
+	assert.Equal(t, clean, typed)
+
+	plain, err := encode(t, `"selector": " "`)
+	require.NoError(t, err)
+	assert.Contains(t, plain, `"format":1`)
+
+	for fields, attribute := range map[string]string{
+		`"selector": "zone in (a"`:               "selector",
+		`"selector": "a=b c=d"`:                  "selector",
+		`"selector": " ", "node_selector": null`: "node_selector",
+	} {
+		_, err := encode(t, fields)
+		require.ErrorContains(t, err, "Invalid "+attribute+":", fields)
+	}
+	assert.False(t, policy.Selection{}.Selector().Matches(labels.Set{}), "an empty selection")
 }

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -22,7 +21,7 @@ func (p Policy) validate() error {
 		err,
 		validateDNSLabel("name", p.Name),
 		validateDNSLabel("record_namespace", p.RecordNamespace),
-		kube.ValidateSelector("node_selector", p.NodeSelector),
+		p.Selection().validate(),
 		p.validateExclude(),
 		p.validateLimits(),
 		p.Eviction.Validate(),

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
@@ -19,11 +18,12 @@ func CheckNotEmpty(now *roster.Roster) error {
 	if len(now.Members)+len(now.Excluded) > 0 {
 		return nil
 	}
+	selection := now.Target.Selection()
 	return &step.Failure{
 		Summary:   "Pool " + now.Target.Name + " has no nodes",
-		Attribute: "node_selector",
-		Cause:     fmt.Errorf("no node has the labels %s, spares aside", labels.Set(now.Target.NodeSelector)),
-		Remedy:    "Correct node_selector, or add the nodes first.",
+		Attribute: selection.Attribute(),
+		Cause:     fmt.Errorf("no node has the labels %s, spares aside", selection),
+		Remedy:    "Correct " + selection.Attribute() + ", or add the nodes first.",
 	}
 }
 

@@ -11,13 +11,14 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 // CheckClaim refuses a policy that would take over what is another's, or a roll's.
-func (p Pool) CheckClaim(ctx context.Context, now *roster.Roster, previous map[string]string) error {
+func (p Pool) CheckClaim(ctx context.Context, now *roster.Roster, previous policy.Selection) error {
 	if err := p.CheckName(now, previous); err != nil {
 		return err
 	}
@@ -25,21 +26,21 @@ func (p Pool) CheckClaim(ctx context.Context, now *roster.Roster, previous map[s
 }
 
 // CheckName refuses to give a pool other nodes than those that its record selects, unless this resource wrote that selector.
-func (p Pool) CheckName(now *roster.Roster, previous map[string]string) error {
-	recorded := labels.Set(now.Record.Selector)
-	selector := recorded.AsSelector()
+func (p Pool) CheckName(now *roster.Roster, previous policy.Selection) error {
+	recorded := now.Record.Selection()
+	selector := recorded.Selector()
 	selected := func(node record.Node) bool { return selector.Matches(labels.Set(node.Labels)) }
 	inUse := slices.ContainsFunc(now.All(), func(node record.Node) bool { return node.Member.Pool == p.Target.PoolID && selected(node) })
 	added := now.Unenrolled().Where(func(node record.Node) bool { return !selected(node) })
 	differing := slices.Concat(now.Strays.Where(selected), added)
-	if now.Record.Target == "" || !inUse || len(differing) == 0 || maps.Equal(previous, now.Record.Selector) {
+	if !inUse || len(differing) == 0 || previous.Equal(recorded) {
 		return nil
 	}
 	return &step.Failure{
 		Summary:   "Pool " + p.Target.Name + " already exists, with other nodes",
 		Attribute: "name",
 		Cause:     fmt.Errorf("%s selects %s, and this configuration differs from that in %s", p.Store, recorded, step.Names(differing.Names())),
-		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its node_selector, then change it.",
+		Remedy:    "Give this pool another name. If that pool is this configuration's own, apply once with its " + recorded.Attribute() + ", then change it.",
 	}
 }
 
@@ -49,8 +50,8 @@ func (p Pool) checkHeldRoll(now *roster.Roster) error {
 	switch {
 	case now.Record.Roll == nil:
 		return nil
-	case !maps.Equal(now.Record.Selector, p.Target.NodeSelector):
-		attribute = "node_selector"
+	case !now.Record.Selection().Equal(p.Target.Selection()):
+		attribute = p.Target.Selection().Attribute()
 	case now.Record.HoldsSurge() && now.Record.Roll.Scaler != p.Target.ScalerKind(),
 		now.Record.HoldsSurge() && !ptr.Equal(now.Record.Deployment, p.Target.Deployment()):
 		attribute = "scaler"
@@ -82,12 +83,12 @@ func (p Pool) checkOverlap(ctx context.Context, now *roster.Roster) error {
 			return err
 		}
 		shared := claimed[other].Where(func(node record.Node) bool {
-			return theirs.Target != "" && labels.SelectorFromSet(theirs.Selector).Matches(labels.Set(node.Labels))
+			return theirs.Selection().Selector().Matches(labels.Set(node.Labels))
 		})
 		if len(shared) > 0 {
 			return &step.Failure{
 				Summary:   "Pool " + p.Target.Name + " overlaps pool " + name,
-				Attribute: "node_selector",
+				Attribute: p.Target.Selection().Attribute(),
 				Cause:     fmt.Errorf("both select %s", step.Names(shared.Names())),
 				Remedy:    "Give these nodes one strategy, with an entry in infra_requirements for each network function.",
 			}

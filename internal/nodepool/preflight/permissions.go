@@ -10,12 +10,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// checkPermissions asks for each write of a roll that evicts from these namespaces.
-func (p Pool) checkPermissions(ctx context.Context, namespaces []string) error {
-	const evictions, leases = "pods/eviction", "leases.coordination.k8s.io"
+// checkPermissions asks for each write of a roll.
+func (p Pool) checkPermissions(ctx context.Context, roll evict.Simulation) error {
+	const leases = "leases.coordination.k8s.io"
 	wanted := slices.Concat(
 		kube.Permissions("", "nodes", "", "get", "patch"),
 		kube.Permissions(p.Store.Namespace, "configmaps", "", "create"),
@@ -26,15 +27,15 @@ func (p Pool) checkPermissions(ctx context.Context, namespaces []string) error {
 	if namespace := p.Target.NodeAccess.PodNamespace(); namespace != "" {
 		wanted = append(wanted, kube.Permissions(namespace, "pods", "", "create", "get", "delete")...)
 	}
-	everywhere, err := p.Cluster.Missing(ctx, kube.Permissions("", evictions, "", "create"))
+	evictions, err := p.inEach(ctx, roll.Namespaces, "pods/eviction", "create")
 	if err != nil {
 		return err
 	}
-	if len(everywhere) > 0 {
-		for _, namespace := range namespaces {
-			wanted = append(wanted, kube.Permissions(namespace, evictions, "", "create")...)
-		}
+	restarts, err := p.inEach(ctx, roll.Restarts, "deployments.apps", "patch")
+	if err != nil {
+		return err
 	}
+	wanted = slices.Concat(wanted, evictions, restarts)
 	missing, err := p.Cluster.Missing(ctx, wanted)
 	if err != nil || len(missing) > 0 {
 		return cmp.Or(err, p.lacksPermissions("kubernetes", missing))
@@ -43,6 +44,20 @@ func (p Pool) checkPermissions(ctx context.Context, namespaces []string) error {
 		return cmp.Or(err, p.lacksPermissions("management_cluster", missing))
 	}
 	return nil
+}
+
+// inEach gives a permission for each namespace, or none if it is granted in all.
+func (p Pool) inEach(ctx context.Context, namespaces []string, resource, verb string) (wanted []kube.Permission, _ error) {
+	if len(namespaces) == 0 {
+		return nil, nil
+	}
+	if missing, err := p.Cluster.Missing(ctx, kube.Permissions("", resource, "", verb)); err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	for _, namespace := range namespaces {
+		wanted = append(wanted, kube.Permissions(namespace, resource, "", verb)...)
+	}
+	return wanted, nil
 }
 
 func (p Pool) lacksPermissions(attribute string, missing []kube.Permission) error {

@@ -4,10 +4,7 @@ package preflight
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
@@ -34,8 +31,8 @@ type Pool struct {
 }
 
 // Plan is the preflight of a whole chain. It reaches no node, so one that is not proven counts as
-// outdated. Previous is the node_selector with which the strategy was last applied, if its state has one.
-func (p Pool) Plan(ctx context.Context, previous map[string]string) ([]step.Warning, error) {
+// outdated. Previous is the selection with which the strategy was last applied, if its state has one.
+func (p Pool) Plan(ctx context.Context, previous policy.Selection) ([]step.Warning, error) {
 	preview, warnings, err := p.run(ctx, func(now *roster.Roster) error { return p.CheckClaim(ctx, now, previous) })
 	if err == nil && len(preview.Nodes) > 0 {
 		warnings = append(warnings, preview.warning(p.Target.Name, p.Target.Config))
@@ -72,9 +69,9 @@ func (p Pool) run(ctx context.Context, checkClaim func(*roster.Roster) error) (P
 	}
 	preview, simulation, err := p.simulate(now, drainer)
 	if !p.PlanOnlyReads {
-		err = errors.Join(err, p.checkPermissions(ctx, simulation.Namespaces))
+		err = errors.Join(err, p.checkPermissions(ctx, simulation))
 	}
-	return preview, append(warnings, simulation.Warnings...), err
+	return preview, slices.Concat(warnings, simulation.Warnings, drainer.RequestWarnings(ctx, preview.Nodes)), err
 }
 
 // CheckCanFinish is the precondition of every hold: nothing would stop the roll halfway.
@@ -83,27 +80,5 @@ func (p Pool) CheckCanFinish(ctx context.Context, now *roster.Roster, drainer *e
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.checkPermissions(ctx, simulation.Namespaces), p.Capacity.CheckRoll(ctx, now))
-}
-
-func exclusionWarnings(now *roster.Roster) []step.Warning {
-	target, present := now.Target, now.Excluded.ByName()
-	if len(target.Exclude) == 0 {
-		return nil
-	}
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(target.Exclude)) {
-		line := name + ": " + target.Exclude[name]
-		if node, ok := present[name]; !ok {
-			line += " (the pool has no such node. " + step.Nearest(name, now.All().Names()) + ")"
-		} else if now.InFlight(node) {
-			line += " (it stays cordoned, and its change resumes once it is no longer excluded)"
-		}
-		lines = append(lines, line)
-	}
-	return []step.Warning{{
-		Kind: "excluded", Objects: slices.Sorted(maps.Keys(target.Exclude)),
-		Summary: fmt.Sprintf("Pool %s excludes %s", target.Name, step.Count(len(lines), "node")),
-		Detail:  "An excluded node is neither changed nor counted.\n" + strings.Join(lines, "\n"),
-	}}
+	return errors.Join(p.checkPermissions(ctx, simulation), p.Capacity.CheckRoll(ctx, now))
 }

@@ -39,7 +39,7 @@ func finding(kind, summary, detail string, objects []string) Finding {
 // Result fails only if it cannot tell.
 func (p Pool) Result(ctx context.Context) (Result, error) {
 	// A data source has no state to say whose the pool is, so it leaves that to the strategy.
-	return newResult(p.run(ctx, func(now *roster.Roster) error { return p.CheckClaim(ctx, now, now.Record.Selector) }))
+	return newResult(p.run(ctx, func(now *roster.Roster) error { return p.CheckClaim(ctx, now, now.Record.Selection()) }))
 }
 
 // OfGroup is the Result for a valid group. The group has no record, and another identity rolls it.

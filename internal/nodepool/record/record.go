@@ -10,7 +10,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
-const recordFormat = 1
+const newestFormat = 2
 
 // Record is a pool's progress. It lives in the cluster, and is written before
 // the change that it describes.
@@ -19,6 +19,8 @@ type Record struct {
 	// Target is the digest of the `nodepool` string. It is empty with no record.
 	Target   string            `json:"target"`
 	Selector map[string]string `json:"selector"`
+	// Expression is the pool's `selector`, and Selector its `node_selector`. It needs format 2.
+	Expression string `json:"expression,omitempty"`
 	// Deployment is the MachineDeployment that may have the pool's marks.
 	Deployment *policy.MachineDeployment `json:"deployment,omitempty"`
 	Roll       *Roll                     `json:"roll,omitempty"`
@@ -26,6 +28,19 @@ type Record struct {
 	Units map[string]Unit `json:"units,omitempty"`
 	// Unverified holds a token for each source of change, new with each change.
 	Unverified map[string]string `json:"unverified,omitempty"`
+}
+
+// Selection is that of the pool's last strategy.
+func (r *Record) Selection() policy.Selection {
+	return policy.Selection{Labels: r.Selector, Expression: r.Expression}
+}
+
+// lowestFormat keeps a record from a release that would take its empty Selector for every node.
+func (r *Record) lowestFormat() int {
+	if r.Expression != "" {
+		return 2
+	}
+	return 1
 }
 
 // Roll lasts from the first hold on a pool until the last is released.

@@ -83,16 +83,17 @@ func (s *Store) Update(ctx context.Context, edit func(*Record) error) (Record, e
 func (s *Store) read(ctx context.Context) (*corev1.ConfigMap, Record, error) {
 	object, err := s.cluster.CoreV1().ConfigMaps(s.Namespace).Get(ctx, s.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: s.Name, Labels: kube.ManagedBy()}}, Record{Format: recordFormat}, nil
+		return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: s.Name, Labels: kube.ManagedBy()}}, Record{}, nil
 	}
 	if err != nil {
 		return nil, Record{}, fmt.Errorf("%s: %w", s, err)
 	}
-	stored, err := step.DecodeStored[Record](s.String(), []byte(object.Data[recordKey]), recordFormat)
+	stored, err := step.DecodeStored[Record](s.String(), []byte(object.Data[recordKey]), newestFormat)
 	return object, stored, err
 }
 
 func (s *Store) write(ctx context.Context, object *corev1.ConfigMap, r Record) error {
+	r.Format = r.lowestFormat()
 	encoded, err := json.Marshal(r)
 	exists := object.ResourceVersion != ""
 	if err != nil || string(encoded) == object.Data[recordKey] || r.Target == "" && !exists {

@@ -32,7 +32,7 @@ type Roster struct {
 // New sorts nodes in place. isSpare tells those that are meant to stay cordoned until a surge borrows them.
 func New(target *policy.Target, rec record.Record, nodes []*corev1.Node, isSpare func(*corev1.Node) bool) (*Roster, error) {
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
-	selector := labels.SelectorFromSet(target.NodeSelector)
+	selector := target.Selection().Selector()
 	r := &Roster{Target: target, Record: rec}
 	for _, node := range nodes {
 		_, inFlight := rec.UnitOf(node)

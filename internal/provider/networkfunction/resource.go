@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/stepresource"
 	"terraform.local/terraform-provider-upgrade/internal/release"
-	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 // notInstalled is the status of a release with no revision.
@@ -54,18 +54,17 @@ func build(ctx context.Context, set *clients.Set, m model) (*release.Step, error
 		return nil, err
 	}
 	var guard release.Guard
-	var caution func(context.Context) []step.Warning
+	var pool *nodepool.Pool
 	if m.Nodepool != "" {
-		pool, err := set.Pool(m.Nodepool)
-		if err != nil {
+		if pool, err = set.Pool(m.Nodepool); err != nil {
 			return nil, err
 		}
-		guard, caution = pool.Change, pool.WindowWarnings
+		guard = pool.Change
 	}
 	m.ChartDigest = pinnedDigest(ctx)
 	built, err := release.New(cluster, m.Spec, guard)
-	if err == nil {
-		built.Caution = caution
+	if err == nil && pool != nil {
+		built.Caution, built.Placement = pool.WindowWarnings, pool.UnfitNodes
 	}
 	return built, err
 }

@@ -27,8 +27,9 @@ func NewPreflight() datasource.DataSource {
 		Description: "Whether a roll of some nodes can finish, as data. A blocker fails no plan by itself: put `can_finish` in a " +
 			"`precondition`. It changes nothing. See the [guide to preflight](../guides/preflight.md).",
 		Inputs: attrs.Attributes{
-			"nodepool":        attrs.Nodepool(false, "Set either this, or `node_selector` and the other inputs."),
+			"nodepool":        attrs.Nodepool(false, "Set either this, or `node_selector` or `selector` with the other inputs."),
 			"node_selector":   attrs.TextMap("The labels of the nodes. All of them count as outdated."),
+			"selector":        selector(),
 			"exclude":         attrs.TextMap("Nodes to leave out, each with the reason."),
 			"max_surge":       attrs.Text("How many nodes the roll adds: a count, or a percentage rounded up. Defaults to 0."),
 			"max_unavailable": attrs.Text("How many nodes may be missing: a count, or a percentage rounded down. Defaults to 1 without a surge, and 0 with one."),

@@ -7,6 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
 // adapted is all that a step resource implements.
@@ -16,7 +19,7 @@ type adapted interface {
 	resource.ResourceWithModifyPlan
 }
 
-// remembering tells the strategy the node_selector in its state. Only that sets
+// remembering tells the strategy the selectors in its state. Only that sets
 // a change of one's own selector apart from the use of another pool's name.
 type remembering struct{ adapted }
 
@@ -26,15 +29,17 @@ func rememberSelector(r resource.Resource) resource.Resource {
 
 type selectorKey struct{}
 
-func previousSelector(ctx context.Context) map[string]string {
-	selector, _ := ctx.Value(selectorKey{}).(map[string]string)
-	return selector
+func previousSelector(ctx context.Context) policy.Selection {
+	selection, _ := ctx.Value(selectorKey{}).(policy.Selection)
+	return selection
 }
 
 func withSelector(ctx context.Context, state tfsdk.State, diagnostics *diag.Diagnostics) context.Context {
-	var selector map[string]string
-	diagnostics.Append(state.GetAttribute(ctx, path.Root("node_selector"), &selector)...)
-	return context.WithValue(ctx, selectorKey{}, selector)
+	var labels map[string]string
+	var expression types.String
+	diagnostics.Append(state.GetAttribute(ctx, path.Root("node_selector"), &labels)...)
+	diagnostics.Append(state.GetAttribute(ctx, path.Root("selector"), &expression)...)
+	return context.WithValue(ctx, selectorKey{}, policy.Selection{Labels: labels, Expression: expression.ValueString()})
 }
 
 func (r remembering) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {

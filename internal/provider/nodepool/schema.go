@@ -11,7 +11,8 @@ func strategyInputs() attrs.Attributes {
 		"name": attrs.RequiredText("The pool's name, unique in `record_namespace`: letters, digits and hyphens. It cannot be changed."),
 		"record_namespace": attrs.Text("The namespace of the ConfigMap and the Lease that hold the pool's progress. " +
 			"Defaults to `kube-system`. It cannot be changed."),
-		"node_selector": attrs.RequiredTextMap("The labels that every node of the pool has."),
+		"node_selector": attrs.TextMap("The labels that every node of the pool has. Set it, `selector` or both."),
+		"selector":      selector(),
 		"exclude": attrs.TextMap("Nodes to leave alone, each with the reason. They are neither changed nor counted, " +
 			"and every plan warns of them."),
 
@@ -34,6 +35,11 @@ func strategyInputs() attrs.Attributes {
 	}
 }
 
+func selector() schema.Attribute {
+	return attrs.Text("A label selector as kubectl takes it, such as `!node-role.kubernetes.io/control-plane`. " +
+		"A node must match it, and `node_selector` too if that is set.")
+}
+
 func eviction() schema.Attribute {
 	selection := func() attrs.Attributes {
 		return attrs.Attributes{
@@ -50,10 +56,13 @@ func eviction() schema.Attribute {
 		"delete_emptydir_data": attrs.Flag("Evict pods that have an emptyDir volume, and lose its data. Defaults to false."),
 		"delete_bare_pods":     attrs.Flag("Evict pods that no controller will replace. Defaults to false."),
 		"allow_pending_pods":   attrs.Flag("Evict pods that no other node can take, and let them wait for their own. Defaults to false."),
-		"grace_period":         attrs.Duration("How long a pod gets to stop. Defaults to its own `terminationGracePeriodSeconds`."),
-		"timeout":              attrs.Duration("How long one node's drain may take, after `wait_for_pods`. Defaults to `30m`."),
-		"skip_pods":            attrs.ObjectList("Pods that stay on the node through its reboot.", selection()),
-		"wait_for_pods":        attrs.ObjectList("Pods, such as those of Jobs, that get time to finish by themselves.", wait),
+		"restart_single_replicas": attrs.Flag("Move a Deployment of one replica by a rolling restart, so that the new pod is Ready before " +
+			"the old one goes. Two copies run for a moment. See [which are restarted](../guides/workloads.md#single-replicas). Defaults to false."),
+		"grace_period": attrs.Duration("How long a pod gets to stop. Defaults to its own `terminationGracePeriodSeconds`."),
+		"timeout":      attrs.Duration("How long one node's drain may take, after `wait_for_pods`. Defaults to `30m`."),
+		"skip_pods":    attrs.ObjectList("Pods that stay on the node through its reboot.", selection()),
+		"wait_for_pods": attrs.ObjectList("Pods, such as those of Jobs, that get time to finish by themselves. Here a selector also matches "+
+			"the annotations `karpenter.sh/do-not-disrupt` and `cluster-autoscaler.kubernetes.io/safe-to-evict`.", wait),
 	})
 }
 
