@@ -88,6 +88,34 @@ func TestExamplesThatRollNodes(t *testing.T) {
 	}
 }
 
+func TestThePoolModuleRollsWorkersWithNoChart(t *testing.T) {
+	t.Parallel()
+	cluster := lab.Private(t)
+	pool := cluster.NewPool(t, lab.PoolSpec{Name: "nodes", Size: 2, Spares: 1})
+	cluster.Kubectl(t, "label", "node", "nodes-1", "node-role.kubernetes.io/control-plane=")
+	e := open(t, "patching", map[string]string{"kubeconfig": cluster.Kubeconfig})
+	boots := func(revision, settings string) (counts []int) {
+		override := fmt.Sprintf(`module "workers" {
+			node_access  = { local = {} }
+			commands     = { reboot = { run = %q } }
+			requirements = { scripts = { patch = { run = "echo %s", reboot = true } } }
+			%s
+		}`, cluster.RebootCommand(), revision, settings)
+		require.NoError(t, os.WriteFile(filepath.Join(e.Dir, "override.tf"), []byte(override), 0o600))
+		e.converge()
+		for _, node := range pool.Nodes() {
+			counts = append(counts, node.Boots())
+		}
+		return counts
+	}
+
+	assert.Equal(t, []int{1, 2, 2}, boots("1", fmt.Sprintf(`max_surge = 1
+		scaler = { standby = { node_selector = { %q = "true" } } }
+		health = { checks = { any = { command = { run = "true" } } } }`, lab.SpareLabel)))
+	assert.Equal(t, []int{1, 3, 2}, boots("2", `health = null
+		selector = "!node-role.kubernetes.io/control-plane,!`+lab.SpareLabel+`"`))
+}
+
 func TestDemoThenAManagedNodeGroupIsGuarded(t *testing.T) {
 	t.Parallel()
 	cluster := lab.Private(t)

@@ -13,6 +13,13 @@ variable "namespace" {
 variable "node_selector" {
   description = "The labels of the pool's nodes. It places no pod: give the chart a selector in values."
   type        = map(string)
+  default     = null
+}
+
+variable "selector" {
+  description = "As in upgrade_nodepool_strategy. Set it, node_selector or both."
+  type        = string
+  default     = null
 }
 
 variable "chart" {
