@@ -1,106 +1,11 @@
 package nodeconfig
 
 import (
-	"bytes"
-	"context"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
-	"terraform.local/terraform-provider-upgrade/internal/step"
 )
-
-// jail is a root directory with BusyBox, plain files for /proc, and stand-ins for
-// Red Hat's tools. The Debian family is tested on a virtual machine.
-type jail struct {
-	t    *testing.T
-	root string
-	// written is what a node's mark would say.
-	written []Kind
-}
-
-func newJail(t *testing.T) *jail {
-	t.Helper()
-	t.Parallel()
-	debian, err := toolchain.DebianRoot(t.Context(), "busybox-static")
-	lab.Require(t, err)
-	lab.Require(t, exec.CommandContext(t.Context(), "unshare", "--map-root-user", "true").Run())
-	busybox, err := os.ReadFile(filepath.Join(debian, "bin/busybox"))
-	require.NoError(t, err)
-
-	j := &jail{t: t, root: t.TempDir()}
-	for _, tool := range []string{"dnf", "rpm", "grubby"} {
-		script, err := os.ReadFile("testdata/rhel/" + tool)
-		require.NoError(t, err)
-		j.write("usr/bin/"+tool, string(script))
-	}
-	for name, content := range map[string]string{
-		"bin/sh": string(busybox), "proc/self/exe": string(busybox), "dev/null": "", "run/.keep": "", "tmp/.keep": "",
-		"etc/os-release": "ID=rocky\nID_LIKE=\"rhel centos fedora\"\n", "proc/sys/vm/swappiness": "60\n",
-		"boot/vmlinuz-5.14": "", "boot/default": "/boot/vmlinuz-5.14\n",
-		"boot/args": "ro hugepages=4 quiet\n", "proc/cmdline": "ro hugepages=4 quiet\n",
-	} {
-		j.write(name, content)
-	}
-	return j
-}
-
-func (j *jail) write(name, content string) {
-	path := filepath.Join(j.root, name)
-	require.NoError(j.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	require.NoError(j.t, os.WriteFile(path, []byte(content), 0o755))
-}
-
-// Run implements host.Host.
-func (j *jail) Run(ctx context.Context, command host.Command) (host.Result, error) {
-	var stdout, stderr bytes.Buffer
-	// BusyBox would prefer its own rpm.
-	script := `rpm() { /usr/bin/rpm "$@"; }; ` + command.Script
-	cmd := exec.CommandContext(ctx, "unshare", "--map-root-user", "--root", j.root, "/bin/sh", "-c", script)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		return host.Result{}, err
-	}
-	return host.Result{ExitCode: cmd.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}, nil
-}
-
-func (j *jail) sh(script string) string {
-	j.t.Helper()
-	result, err := j.Run(j.t.Context(), host.Command{Script: script})
-	require.NoError(j.t, err)
-	require.NoError(j.t, result.Err())
-	return strings.TrimSpace(result.Stdout)
-}
-
-// apply makes the changes for one function's fields, and reports whether they ask for a reboot.
-func (j *jail) apply(fields string) bool {
-	j.t.Helper()
-	config := merged(j.t, `"upf": {`+fields+`}`)
-	for _, change := range config.After(j.written).Changes {
-		if download, ok := change.Download(); ok {
-			j.sh(download.Run)
-		}
-		j.sh(change.Run)
-	}
-	j.written = config.Kinds()
-	return j.sh("if "+RebootRequested+"; then echo yes; fi") == "yes"
-}
-
-func (j *jail) reboot() { j.sh("cp /boot/args /proc/cmdline; rm -f /run/*.reboot") }
-
-func (j *jail) inspect(fields string) (absent, err error) {
-	return merged(j.t, `"upf": {`+fields+`}`).Changes[0].Inspect(j.t.Context(), j, map[string]string{"UPGRADE_NODE": "w3"})
-}
-
-const ourFiles = "find /etc -path '*terraform-provider-upgrade*'"
 
 func TestGrubbyGetsBackTheArgumentsThatOursDisplaced(t *testing.T) {
 	j := newJail(t)
@@ -121,42 +26,125 @@ func TestGrubbyGetsBackTheArgumentsThatOursDisplaced(t *testing.T) {
 	assert.Equal(t, "ro quiet hugepages=4", j.sh("cat /boot/args; "+ourFiles))
 }
 
-func TestGrubbyBootsTheWantedKernelUntilItIsWithdrawn(t *testing.T) {
+func TestGrubbyKeepsTheSystemsArgumentsThatAddUp(t *testing.T) {
 	j := newJail(t)
-	const lower = `"kernel": {"version": "4.18-rt", "packages": ["kernel-4.18-rt"]}`
-	assert.True(t, j.apply(lower))
-	assert.Equal(t, "/boot/vmlinuz-4.18-rt", j.sh("cat /boot/default"))
-	absent, err := j.inspect(lower)
-	require.NoError(t, err)
-	require.ErrorContains(t, absent, "wanted the kernel 4.18-rt, found "+j.sh("uname -r"))
-
+	const own = "ro console=tty0 console=ttyS0 rd.driver.blacklist=nouveau"
+	j.write("boot/args", own+"\n")
 	j.reboot()
-	assert.False(t, j.apply(""))
-	assert.Equal(t, "/boot/vmlinuz-5.14", j.sh("cat /boot/default; "+ourFiles))
+	j.converge(`"kernel_args": ["console=ttyS1", "rd.driver.blacklist=iavf"]`)
+	assert.Equal(t, own+" console=ttyS1 rd.driver.blacklist=iavf", j.sh("cat /proc/cmdline"))
+
+	j.converge(`"kernel_args": ["console=ttyS0", "console=ttyS2"]`)
+	assert.Equal(t, "ro console=tty0 rd.driver.blacklist=nouveau console=ttyS0 console=ttyS2", j.sh("cat /proc/cmdline"))
+
+	j.apply("")
+	assert.Equal(t, "ro rd.driver.blacklist=nouveau console=tty0 console=ttyS0", j.sh("cat /boot/args; "+ourFiles))
 }
 
-func TestSysctlsAndPackagesNeedNoReboot(t *testing.T) {
+func TestGrubbyGetsBackAConsoleThatAnEarlierReleaseDropped(t *testing.T) {
 	j := newJail(t)
-	assert.False(t, j.apply(`"sysctls": {"vm.swappiness": "10"}, "packages": ["tuned"]`))
-	assert.False(t, j.apply(`"sysctls": {"vm.swappiness": "20"}`))
-	assert.Equal(t, "20\nvm.swappiness = 20", j.sh("echo $(sysctl -n vm.swappiness); sed 1d /etc/sysctl.d/*"))
-	assert.False(t, j.apply(""))
-	assert.Equal(t, "60\ntuned", j.sh("echo $(sysctl -n vm.swappiness); cat /installed; "+ourFiles))
+	const header = "# Written by terraform-provider-upgrade, format 1.\n"
+	j.write("etc/terraform-provider-upgrade/kernel_args", header+"console=ttyS1\n")
+	j.write("etc/terraform-provider-upgrade/displaced_args", header+"console=tty0\n")
+	j.write("boot/args", "ro console=ttyS1\n")
+	j.converge(`"kernel_args": ["console=ttyS1", "nosmt"]`)
+	assert.Equal(t, "ro console=tty0 console=ttyS1 nosmt", j.sh("cat /proc/cmdline"))
 }
 
-func TestWhatNoDrainWouldMendIsRefused(t *testing.T) {
-	for name, c := range map[string]struct{ file, content, cause string }{
-		"another system": {"etc/os-release", "ID=flatcar\nID_LIKE=coreos\n", `This system is "flatcar coreos": use scripts instead`},
-		"an image":       {"run/ostree-booted", "", "use scripts instead"},
-		"a later format": {"etc/terraform-provider-upgrade/sysctls", "# Written by terraform-provider-upgrade, format 2.\n", "does not know"},
+func TestWhatRunsAndIsNotTheBootDefaultIsNotProven(t *testing.T) {
+	for name, c := range map[string]struct{ fields, drift, reason string }{
+		"the kernel":  {`"kernel": {"version": "5.14"}`, "grubby --set-default /boot/vmlinuz-6.1", "the default kernel is /boot/vmlinuz-6.1"},
+		"an argument": {`"kernel_args": ["quiet"]`, "echo ro >/boot/args", "the default boot entry lacks quiet"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := newJail(t)
-			j.write(c.file, c.content)
-			_, err := j.inspect(`"sysctls": {"vm.swappiness": "10"}`)
-			assert.True(t, step.IsFailure(err))
-			require.ErrorContains(t, err, "Cannot use sysctls on node w3")
-			assert.ErrorContains(t, err, c.cause)
+			j.converge(c.fields)
+			j.sh(c.drift)
+			absent := j.lacks(c.fields, c.reason)
+			require.ErrorIs(t, absent, ErrTransient)
+
+			j.sh(j.change(c.fields).Adopt().Run)
+			j.has(c.fields)
+			assert.False(t, j.isRebootRequested())
+		})
+	}
+}
+
+func TestTheKernelIsNotProvenWhileGRUBBootsAnother(t *testing.T) {
+	j := newJail(t)
+	j.write("etc/os-release", "ID=debian\n")
+	j.write("usr/bin/update-grub", `#!/bin/sh
+		GRUB_DEFAULT=0
+		for file in /etc/default/grub.d/*.cfg; do [ ! -e "$file" ] || . "$file"; done
+		mkdir -p /boot/grub
+		printf '%s\n' "   set default=\"$GRUB_DEFAULT\"" "submenu 'gnulinux-advanced-1' {" "menuentry 'gnulinux-5.14-advanced-1' {" >/boot/grub/grub.cfg`)
+	const pinned = `"kernel": {"version": "5.14"}`
+	j.converge(pinned)
+	j.converge(pinned)
+	assert.Contains(t, j.sh("cat /boot/grub/grub.cfg"), `default="gnulinux-advanced-1>gnulinux-5.14-advanced-1"`, "after a second run")
+	j.sh("echo GRUB_DEFAULT=0 >/etc/default/grub.d/zzz.cfg; update-grub")
+	require.ErrorIs(t, j.lacks(pinned, "the default entry of /boot/grub/grub.cfg is not that of 5.14"), ErrTransient)
+}
+
+func TestArgumentsThatTunedSetsToo(t *testing.T) {
+	j := newJail(t)
+	const tuned = "skew_tick=1 isolcpus=2-7 hugepagesz=1G hugepages=4"
+	j.write("etc/tuned/bootcmdline", "# A comment.\nTUNED_BOOT_CMDLINE=\""+tuned+"\"\nTUNED_BOOT_INITRD_ADD=\"\"\n")
+	j.write("boot/loader/entries/5.14.conf", "options ro $tuned_params\n")
+	j.refuses(`"kernel_args": ["isolcpus=2-3"]`, "the profile of tuned sets isolcpus=2-7")
+
+	j.write("boot/tuned_params", tuned)
+	j.reboot()
+	j.refuses(`"kernel_args": ["hugepagesz=1G", "hugepages=8"]`, "hugepagesz=1G hugepages=4")
+	j.converge(`"kernel_args": ["isolcpus=2-7", "hugepagesz=1G", "hugepages=4", "nosmt"]`)
+	assert.Equal(t, "ro quiet isolcpus=2-7 hugepagesz=1G hugepages=4 nosmt "+tuned, j.sh("cat /proc/cmdline"))
+
+	j.converge(`"kernel_args": ["nosmt"]`)
+	assert.Equal(t, "ro quiet hugepages=4 nosmt", j.sh("cat /boot/args"))
+}
+
+func TestSysctlsNeedNoReboot(t *testing.T) {
+	j := newJail(t)
+	assert.False(t, j.apply(`"sysctls": {"vm.swappiness": "10"}`))
+	assert.False(t, j.apply(`"sysctls": {"vm.swappiness": "20"}`))
+	assert.Equal(t, "20\nvm.swappiness = 20", j.sh("echo $(sysctl -n vm.swappiness); sed 1d /etc/sysctl.d/*"))
+	assert.False(t, j.apply(""))
+	assert.Equal(t, "60", j.sh("echo $(sysctl -n vm.swappiness); "+ourFiles))
+}
+
+func TestAChangeOfHugePagesRebootsSoThatTheKubeletSeesIt(t *testing.T) {
+	j := newJail(t)
+	j.write("proc/sys/vm/nr_hugepages", "0\n")
+	const pages = `"sysctls": {"vm.nr_hugepages": "512"}`
+	assert.True(t, j.change(pages).MayReboot())
+	assert.False(t, j.change(`"sysctls": {"vm.swappiness": "10"}`).MayReboot())
+	assert.True(t, j.apply(pages))
+	j.reboot()
+	assert.False(t, j.apply(`"sysctls": {"vm.nr_hugepages": "512", "vm.swappiness": "10"}`))
+	assert.True(t, j.apply(""))
+}
+
+func TestASysctlThatTheKubeletResetsIsRefused(t *testing.T) {
+	j := newJail(t)
+	j.write("proc/sys/vm/overcommit_memory", "1\n")
+	j.refuses(`"sysctls": {"vm/overcommit_memory": "2"}`, "the kubelet resets vm.overcommit_memory")
+	j.converge(`"sysctls": {"vm.overcommit_memory": "1"}`)
+}
+
+func TestWhatNoDrainWouldMendIsRefused(t *testing.T) {
+	const sysctls, arguments = `"sysctls": {"vm.swappiness": "10"}`, `"kernel_args": ["nosmt"]`
+	for name, c := range map[string]struct{ fields, system, cause string }{
+		"another system":            {arguments, "echo ID=flatcar ID_LIKE=coreos >/etc/os-release", `This system is "flatcar coreos": use scripts instead`},
+		"an image":                  {arguments, "touch /run/ostree-booted", "use scripts instead"},
+		"no installer":              {`"system_updates": {"revision": "1"}`, "true", "system_updates needs dnf, which is not installed"},
+		"no systemd":                {sysctls, "echo ID=alpine >/etc/os-release", "sysctls needs systemd"},
+		"a fresh /etc at each boot": {sysctls, "echo ID=cos >/etc/os-release; mkdir -p /run/systemd/system", "an /etc that keeps its files"},
+		"a later format":            {sysctls, "cd /etc; mkdir terraform-provider-upgrade; echo '# Format 2.' >terraform-provider-upgrade/sysctls", "does not know"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJail(t)
+			j.sh(c.system)
+			j.refuses(c.fields, c.cause)
 		})
 	}
 }
@@ -194,7 +182,6 @@ func TestAnArgumentWithARivalIsNotInForce(t *testing.T) {
 func TestGRUBsDropInDisplacesRivals(t *testing.T) {
 	j := newJail(t)
 	j.write("etc/os-release", "ID=debian\n")
-	j.write("usr/bin/apt-get", "")
 	j.write("usr/bin/update-grub", "#!/bin/sh\n")
 	j.apply(`"kernel_args": ["hugepages=512", "rcu.x=1", "console=ttyS0"]`)
 	assert.Equal(t, "console=tty0 rcuax=0 | quiet hugepages=512 rcu.x=1 console=ttyS0", j.sh(`

@@ -1,9 +1,7 @@
 package nodeconfig
 
 import (
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,8 +19,12 @@ type Config struct {
 	Changes     []Change
 	allocatable corev1.ResourceList
 	// kernel is the release that must run, if one must.
-	kernel string
+	kernel   string
+	warnings []step.Warning
 }
+
+// Warnings describes the requirements that something else on a node may undo.
+func (c Config) Warnings() []step.Warning { return slices.Clone(c.warnings) }
 
 // Allocatable is the least that a node must offer. It must not be changed.
 func (c Config) Allocatable() corev1.ResourceList { return c.allocatable }
@@ -42,7 +44,7 @@ func (c Config) After(written []Kind) Config {
 	wanted := c.Kinds()
 	for _, kind := range kinds {
 		if slices.Contains(written, kind) && !slices.Contains(wanted, kind) {
-			c.Changes = slices.Concat([]Change{builtin(kind, nil)}, c.Changes)
+			c.Changes = slices.Concat([]Change{declare(nil).builtin(kind)}, c.Changes)
 		}
 	}
 	return c
@@ -88,8 +90,9 @@ type Change struct {
 	Name string
 	Script
 	// Kind is empty for a script of the user's. A built-in change asks for its reboot as it runs.
-	Kind    Kind
-	entries string
+	Kind      Kind
+	entries   string
+	variables string
 }
 
 // Digest stands for the change in a node's proof, so it must never be computed
@@ -110,32 +113,13 @@ func (c Change) Supersedes(digest string) bool {
 
 // MayReboot reports whether the change can call for a reboot.
 func (c Change) MayReboot() bool {
-	return c.Reboot || c.Kind != "" && c.Kind != Packages && c.Kind != Sysctls
+	if c.Kind == Sysctls {
+		return slices.ContainsFunc(strings.Fields(c.entries), func(word string) bool { return slices.Contains(readAtKubeletStart, word) })
+	}
+	return c.Reboot || c.Kind != "" && c.Kind != Packages
 }
 
 // Command makes the change.
 func (c Change) Command(env map[string]string) host.Command {
 	return host.Spec{Run: c.Run, Timeout: c.Timeout}.Command(env)
-}
-
-// Checkable reports whether a node can be asked if it has the change.
-func (c Change) Checkable() bool { return c.Check != "" }
-
-// Inspect runs the check of a Checkable change. Absent says why the node lacks
-// the change. An error means that there was no answer, which is no ground for a drain.
-func (c Change) Inspect(ctx context.Context, node host.Host, env map[string]string) (absent, err error) {
-	result, err := node.Run(ctx, host.Spec{Run: c.Check, Timeout: c.Timeout}.Command(env))
-	if err == nil && errors.Is(result.Err(), host.ErrTimedOut) {
-		err = result.Err()
-	}
-	if err == nil && c.Kind != "" && result.ExitCode == refusedExitCode {
-		err = &step.Failure{Summary: "Cannot use " + c.Name + " on node " + env["UPGRADE_NODE"], Cause: errors.New(strings.TrimSpace(result.Stderr))}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the check of %s: %w", c.Name, err)
-	}
-	if c.Kind != "" && result.ExitCode == fleetingExitCode {
-		return ErrTransient, nil
-	}
-	return result.Err(), nil
 }

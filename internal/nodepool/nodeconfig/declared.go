@@ -19,7 +19,8 @@ const (
 	maxArgumentBytes = 1024
 	maxVFs           = 1024
 
-	unsizedCount = "hugepages"
+	unsizedCount        = "hugepages"
+	kernelPackagePrefix = "package "
 )
 
 // These keep every entry one plain word to a shell, to GRUB and to modprobe.
@@ -31,6 +32,7 @@ var (
 	parameterForm = regexp.MustCompile(`^[\w.,:=/+@-]+$`)
 	sysctlForm    = regexp.MustCompile(`^\w[\w-]*([./][\w@:-]+)+$`)
 	sysctlValue   = regexp.MustCompile(`^[\w .,:=/+@%|-]+$`)
+	revisionForm  = regexp.MustCompile(`^\w[\w .,:/+-]{0,63}$`)
 	interfaceForm = regexp.MustCompile(`^\w[\w.-]{0,14}$`)
 )
 
@@ -41,6 +43,11 @@ var repeatable = []string{"console", "memmap", "modprobe.blacklist", "module_bla
 type KernelSpec struct {
 	Version  string   `json:"version"`
 	Packages []string `json:"packages,omitempty"`
+}
+
+// SystemUpdates asks for the updates that are pending when a node first meets the revision.
+type SystemUpdates struct {
+	Revision string `json:"revision"`
 }
 
 // Module is a kernel module that must be loaded.
@@ -98,11 +105,15 @@ func declare(requirements map[string]Requirement) *declarations {
 	for _, function := range slices.Sorted(maps.Keys(requirements)) {
 		path, r := "infra_requirements."+function+".", requirements[function]
 		d.addPackages(Packages, "", path+"packages", r.Packages)
+		if r.Updates != nil {
+			at := path + "system_updates.revision"
+			d.claim(Updates, "revision", d.accept(at, r.Updates.Revision, revisionForm, `a name of up to 64 letters, digits and plain signs, such as "2026-12"`), at)
+		}
 		if r.Kernel != nil {
 			release := d.accept(path+"kernel.version", strings.TrimLeft(strings.TrimSpace(r.Kernel.Version), "vV"), releaseForm,
 				`a release as "uname -r" prints it, such as "6.1.0-40-rt-amd64"`)
 			d.claim(Kernel, "release", release, path+"kernel.version")
-			d.addPackages(Kernel, "package ", path+"kernel.packages", r.Kernel.Packages)
+			d.addPackages(Kernel, kernelPackagePrefix, path+"kernel.packages", r.Kernel.Packages)
 		}
 		d.addArguments(path+"kernel_args", r.KernelArgs)
 		d.addModules(path+"kernel_modules.", r.Modules)
@@ -114,6 +125,18 @@ func declare(requirements map[string]Requirement) *declarations {
 		d.addDevices(path+"sriov.", r.SRIOV)
 	}
 	return d
+}
+
+// kernel is the release that must run, if one must.
+func (d *declarations) kernel() string { return d.claims[Kernel]["release"].value }
+
+func (d *declarations) kernelPackages() (packages []string) {
+	for _, entry := range d.entries(Kernel) {
+		if name, ok := strings.CutPrefix(entry, kernelPackagePrefix); ok {
+			packages = append(packages, name)
+		}
+	}
+	return packages
 }
 
 // dotted gives a key that was written as a path its other spelling, in which the two signs change places.
@@ -234,7 +257,7 @@ func (d *declarations) changes() (changes []Change, err error) {
 		if kind == KernelArgs {
 			limit = maxArgumentBytes
 		}
-		change := builtin(kind, d.entries(kind))
+		change := d.builtin(kind)
 		if len(change.entries) > limit {
 			d.problems = append(d.problems, step.Invalid("infra_requirements",
 				fmt.Errorf("its %s come to %d bytes, and the limit is %d", kind, len(change.entries), limit)))

@@ -40,6 +40,21 @@ func TestDigestsNeverChange(t *testing.T) {
 	}, merged(t, everyKind).Digests())
 }
 
+func TestOnlyTheRevisionMakesANodeLookForUpdatesAgain(t *testing.T) {
+	december := merged(t, `"os": {"system_updates": {"revision": "2026-12"}}`).Digests()
+	assert.Equal(t, []string{"system_updates:5c138228c18c1176"}, december)
+	assert.Subset(t, merged(t, everyKind+`, "patches": {"system_updates": {"revision": " 2026-12\r\n"}}`).Digests(), december)
+	assert.NotEqual(t, december, merged(t, `"os": {"system_updates": {"revision": "2027-01"}}`).Digests())
+}
+
+func TestSysctlsOfTheKubeletAndKubeProxyAreWarnedOf(t *testing.T) {
+	warnings := merged(t, `"upf": {"sysctls": {"kernel.panic": "0", "vm.overcommit_memory": "1", "vm.swappiness": "1",
+		"net/netfilter/nf_conntrack_max": "1000000", "net.netfilter.nf_conntrack_tcp_timeout_established": "86400"}}`).Warnings()
+	require.Len(t, warnings, 2)
+	assert.Contains(t, warnings[0].Detail, "infra_requirements.upf.sysctls.kernel.panic cannot last: the kubelet sets it to 10")
+	assert.Equal(t, "kube-proxy may reset net.netfilter.nf_conntrack_max", warnings[1].Summary)
+}
+
 func TestRequirementsAsPeopleTypeThemGiveTheSameChanges(t *testing.T) {
 	typed := merged(t, `"renamed": {
 		"packages": ["tuned ", "linuxptp", "tuned"], "kernel": {"version": "v6.1.0-40-rt-amd64\r\n", "packages": ["linux-image-6.1.0-40-rt-amd64"]},
@@ -69,6 +84,7 @@ func TestConflictNamesBothFunctions(t *testing.T) {
 		{"kernel_modules.vfio.parameters.unsafe", `"kernel_modules": {"vfio": {"parameters": {"unsafe": "@"}}}`, "2", "3"},
 		{"sysctls.vm.swappiness", `"sysctls": {"vm.swappiness": "@"}`, "10", "60"},
 		{"packages", `"packages": ["tuned=@"]`, "2.20", "2.21"},
+		{"system_updates.revision", `"system_updates": {"revision": "@"}`, "2026-11", "2026-12"},
 		{"sriov.ens1", `"sriov": {"ens1": {"vfs": @}}`, "4", "8"},
 	} {
 		_, err := merge(t, `"du": {`+strings.Replace(c.form, "@", c.one, 1)+`}, "upf": {`+strings.Replace(c.form, "@", c.other, 1)+`}`)
@@ -86,6 +102,8 @@ func TestBadRequirementNamesItsAttribute(t *testing.T) {
 		`"kernel_args": ["a=` + strings.Repeat("x", 1024) + `"]`:    "",
 		`"kernel_modules": {"vfio": {"parameters": {"a": "b\nc"}}}`: ".upf.kernel_modules.vfio.parameters.a",
 		`"sysctls": {"../../etc/passwd": "1"}`:                      ".upf.sysctls.../../etc/passwd",
+		`"system_updates": {"revision": " "}`:                       ".upf.system_updates.revision",
+		`"system_updates": {"revision": "a\nb"}`:                    ".upf.system_updates.revision",
 		`"sriov": {"ens1": {"vfs": -1}}`:                            ".upf.sriov.ens1.vfs",
 		`"sriov": {"ens1": {"vfs": 1, "driver": "a b"}}`:            ".upf.sriov.ens1.driver",
 	} {

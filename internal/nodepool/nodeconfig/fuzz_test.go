@@ -11,7 +11,7 @@ import (
 
 func FuzzRequirement(f *testing.F) {
 	for _, text := range []string{"linuxptp=3.1.1-4", " v6.1.0-40-rt\r\n", "hugepagesz=1G hugepages=4", "net/ipv4/conf/eth0.1/rp_filter", "eth0", "16Gi", "a'b", "$(a)", "a\nb", "a;b", ""} {
-		for field := range uint8(8) {
+		for field := range uint8(9) {
 			f.Add(text, field)
 		}
 	}
@@ -25,6 +25,7 @@ func FuzzRequirement(f *testing.F) {
 			{Sysctls: map[string]string{text: "1"}},
 			{Sysctls: map[string]string{"vm.swappiness": text}},
 			{SRIOV: map[string]Device{text: {VFs: 1}}},
+			{Updates: &SystemUpdates{Revision: text}},
 		}
 		requirement := requirements[int(field)%len(requirements)]
 		alone, err := Merge(map[string]Requirement{"a": requirement})

@@ -36,6 +36,7 @@ type Requirement struct {
 	Modules    map[string]Module `json:"kernel_modules,omitempty"`
 	Sysctls    map[string]string `json:"sysctls,omitempty"`
 	SRIOV      map[string]Device `json:"sriov,omitempty"`
+	Updates    *SystemUpdates    `json:"system_updates,omitempty"`
 }
 
 // Script is a change that the user wrote.
@@ -48,6 +49,9 @@ type Script struct {
 
 // Clean returns the requirement without what editors add to text.
 func (r Requirement) Clean() Requirement {
+	if r.Updates != nil {
+		r.Updates = &SystemUpdates{Revision: strings.TrimSpace(r.Updates.Revision)}
+	}
 	r.Scripts = maps.Clone(r.Scripts)
 	for name, script := range r.Scripts {
 		script.Run, script.Check = host.CleanScript(script.Run), host.CleanScript(script.Check)
@@ -61,7 +65,7 @@ func (r Requirement) Clean() Requirement {
 func Merge(requirements map[string]Requirement) (Config, error) {
 	declared := declare(requirements)
 	builtins, err := declared.changes()
-	config := Config{Changes: builtins, allocatable: corev1.ResourceList{}, kernel: declared.claims[Kernel]["release"].value}
+	config := Config{Changes: builtins, allocatable: corev1.ResourceList{}, kernel: declared.kernel(), warnings: declared.warnings()}
 	problems := []error{err}
 	for _, function := range slices.Sorted(maps.Keys(requirements)) {
 		path, requirement := "infra_requirements."+function, requirements[function].Clean()

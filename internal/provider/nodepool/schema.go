@@ -121,6 +121,10 @@ func requirements() schema.Attribute {
 		}),
 		"sysctls":  attrs.TextMap("Kernel settings, such as `{ \"net.core.rmem_max\" = \"16777216\" }`."),
 		"packages": attrs.TextList("Packages to install, as apt or dnf names them. Taking one out of the list does not uninstall it."),
+		"system_updates": attrs.Object("Install the system's pending updates, and reboot if it asks for that. "+
+			"Held packages, the kubelet, kubeadm, and the versions that `kernel` and `packages` pin stay as they are.", attrs.Attributes{
+			"revision": attrs.RequiredText("Any short name, such as `2026-12`. A node looks for updates once for each revision."),
+		}),
 		"sriov": attrs.ObjectMap("Virtual functions, by the name of their network interface.", attrs.Attributes{
 			"vfs":    schema.Int64Attribute{Required: true, MarkdownDescription: "How many."},
 			"driver": attrs.Text("The driver to bind them to, such as `vfio-pci`. Defaults to the kernel's choice."),

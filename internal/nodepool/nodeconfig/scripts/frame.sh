@@ -2,7 +2,10 @@
 #   live      prints what the running system lacks, or still has of a withdrawn entry
 #   persist   makes the next boot have $WANTED, and nothing else of ours
 #   enact     changes the running system, as far as it can with no reboot
-#   download  fetches what persist will need, if anything
+# and, where it has any:
+#   admit     refuses a system on which no drain would help
+#   download  fetches what persist will need
+#   lasting   prints why the next boot would lose what is in force
 # $WANTED has an entry on each line, and $withdrawn those that we wrote earlier and are no longer wanted.
 set -euf
 export LC_ALL=C PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1
@@ -16,6 +19,17 @@ header="# Written by $name, format 1."
 refuse() {
 	printf '%s\n' "$*" >&2
 	exit 3
+}
+
+require() { for tool; do command -v "$tool" >/dev/null || refuse "$KIND needs $tool, which is not installed"; done; }
+
+ask_for_reboot() { touch "/run/$name.reboot"; }
+
+is_among() {
+	sought_word=$1
+	shift
+	for other_word; do [ "$other_word" != "$sought_word" ] || return 0; done
+	return 1
 }
 
 # replace FILE TEXT writes a drop-in atomically, or removes it when nothing is wanted.
@@ -46,8 +60,10 @@ each() {
 	EOF
 }
 
+admit() { true; }
 download() { true; }
 enact() { true; }
+lasting() { true; }
 
 # Until settle ends, the record lists both the old entries and the new, so that none is forgotten.
 settle() {
@@ -55,33 +71,57 @@ settle() {
 	persist
 	[ "$1" = dormant ] || enact
 	[ ! -e "$record.before" ] || replace "$record.before" "$(each "$(entries "$record.before")" still_wanted)"
-	[ -z "$(live)" ] || touch "/run/$name.reboot"
+	[ -z "$(live)" ] || ask_for_reboot
 	replace "$record" "$WANTED"
 	rmdir "$ours" 2>/dev/null || true
 }
 still_wanted() { ! is_wanted "$1" || echo "$*"; }
 
-main() {
-	[ -n "$WANTED" ] || [ -e "$record" ] || exit 0
+find_family() {
 	system=$(. /etc/os-release && echo "${ID:-} ${ID_LIKE:-}") || system=unknown
 	case " $system " in
-	*" debian "* | *" ubuntu "*) family=debian installer=apt-get ;;
-	*" rhel "* | *" fedora "* | *" centos "*) family=rhel installer=dnf ;;
-	*) installer=none ;;
+	*" debian "* | *" ubuntu "*) family=debian ;;
+	*" rhel "* | *" fedora "* | *" centos "*) family=rhel ;;
+	*) family=other ;;
 	esac
-	command -v "$installer" >/dev/null && [ ! -e /run/ostree-booted ] ||
+	[ ! -e /run/ostree-booted ] || family=other
+}
+
+require_family() {
+	[ "$family" != other ] ||
 		refuse "$KIND works on the Debian family with apt, and the RHEL family with dnf. This system is \"${system% }\": use scripts instead"
+}
+
+# Container-Optimized OS lets /etc be written, and starts each boot with a new one.
+require_drop_ins() {
+	[ "$family" = other ] || return 0
+	[ -d /run/systemd/system ] && [ -w /etc ] && [ "$(stat -f -c %T /etc)" != tmpfs ] && ! is_among cos $system ||
+		refuse "$KIND needs systemd, and an /etc that keeps its files across boots. This system is \"${system% }\": use scripts instead"
+}
+
+# answer STATUS TEXT ends a check that has something to say. Any status that builtin.go does not name is no answer.
+answer() { [ -z "$2" ] || { printf '%s\n' "$2" && exit "$1"; }; }
+
+check() {
+	lacking=$(live)
+	answer 5 "$lacking"
+	[ "$(entries "$record")" = "$WANTED" ] || exit 4
+	lacking=$(lasting)
+	answer 4 "$lacking"
+}
+
+main() {
+	[ -n "$WANTED" ] || [ -e "$record" ] || exit 0
+	require awk grep sed
+	find_family
 	[ ! -e "$record" ] || [ "$(head -n 1 "$record")" = "$header" ] || refuse "$record has a format that this release of the provider does not know"
 	withdrawn=$(entries "$record" | grep -vxF -e '# unfinished' -e "${WANTED:-# unfinished}") || true
+	admit
 
 	case $VERB in
 	download) download ;;
 	apply) settle disrupting ;;
 	adopt) settle dormant ;;
-	check)
-		lacking=$(live)
-		[ -z "$lacking" ] || { printf '%s\n' "$lacking" && exit 1; }
-		[ "$(entries "$record")" = "$WANTED" ] || exit 4
-		;;
+	check) check ;;
 	esac
 }

@@ -11,9 +11,23 @@ is_installed() {
 
 absent() { for package; do is_installed "$package" || echo "$package"; done; }
 
-apt_install() {
-	apt-get install --yes --quiet --no-install-recommends --no-remove -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold "$@"
-}
+# patiently COMMAND... waits up to 5 minutes for another apt or dpkg. apt itself can wait only for the lock of dpkg, and dnf always waits.
+patiently() (
+	log=$(mktemp)
+	trap 'cat "$log"; rm -f "$log"' EXIT
+	deadline=$(($(date +%s) + 300))
+	until "$@" >"$log" 2>&1; do
+		grep -Eq 'Could not get lock|locked by another process' "$log" && [ "$(date +%s)" -lt "$deadline" ] || exit 1
+		sleep 2
+	done
+)
+
+apt_get() { patiently apt-get --yes --quiet --no-install-recommends --no-remove -o Dpkg::Options::=--force-confold "$@"; }
+apt_install() { apt_get install --allow-downgrades "$@"; }
+
+# An earlier run may have been cut short, and apt does nothing until that is mended.
+is_dpkg_interrupted() { [ -n "$(ls /var/lib/dpkg/updates)" ]; }
+resume_dpkg() { patiently dpkg --force-confold --configure --pending || true; }
 
 fetch() {
 	set -- $(absent "$@")
@@ -22,8 +36,8 @@ fetch() {
 		dnf install --assumeyes --downloadonly "$@"
 	else
 		# One broken source must not stop what another can serve.
-		apt-get update --quiet --quiet || true
-		[ -n "$(ls /var/lib/dpkg/updates)" ] || apt_install --download-only "$@"
+		patiently apt-get update --quiet --quiet || true
+		is_dpkg_interrupted || apt_install --download-only "$@"
 	fi
 }
 
@@ -34,13 +48,18 @@ install_packages() {
 		# dnf would delete what was downloaded for the other kinds.
 		dnf install --assumeyes --setopt=keepcache=1 "$@"
 	else
-		# An earlier run may have been cut short.
-		dpkg --force-confold --configure --pending || true
+		resume_dpkg
 		apt_install "$@"
 	fi
 }
 
+require_installer() {
+	require_family
+	if [ "$family" = rhel ]; then require dnf rpm; else require apt-get dpkg-query; fi
+}
+
 require_boot_loader() {
+	require_family
 	if [ "$family" = rhel ]; then tool=grubby; else tool=update-grub; fi
 	command -v "$tool" >/dev/null || refuse "$KIND needs $tool, and this system boots some other way: use scripts instead"
 }

@@ -2,14 +2,27 @@
 release=$(printf '%s\n' "$WANTED" | sed -n 's/^release //p')
 packages=$(printf '%s\n' "$WANTED" | sed -n 's/^package //p')
 
-live() {
+admit() {
 	require_boot_loader
+	[ -z "$packages" ] || require_installer
+}
+
+live() {
 	[ -z "$release" ] || [ "$(uname -r)" = "$release" ] || echo "wanted the kernel $release, found $(uname -r)"
 	for package in $(absent $packages); do echo "wanted the package $package, found none or another version"; done
 }
 
+lasting() {
+	[ -n "$release" ] || return 0
+	if [ "$family" = rhel ]; then
+		default=$(grubby --default-kernel) || exit
+		[ "${default##*/}" = "vmlinuz-$release" ] || echo "the default kernel is $default"
+	else
+		grep -qF "set default=\"$(menu_entry)\"" /boot/grub/grub.cfg || echo "the default entry of /boot/grub/grub.cfg is not that of $release"
+	fi
+}
+
 download() {
-	require_boot_loader
 	[ -n "$packages" ] || [ -z "$release" ] || [ -e "/boot/vmlinuz-$release" ] || refuse "/boot/vmlinuz-$release does not exist, and no packages are given"
 	fetch $packages
 }
@@ -36,8 +49,9 @@ persist() {
 	update-grub
 }
 
+# The line that sets the default holds an ID too, and not at its start.
 menu_entry() {
-	entry=$(tr "'" '\n' </boot/grub/grub.cfg | grep -F "gnulinux-$release-advanced-" | head -n 1)
+	entry=$(tr "'" '\n' </boot/grub/grub.cfg | grep '^gnulinux-' | grep -F "gnulinux-$release-advanced-" | head -n 1)
 	submenu=$(tr "'" '\n' </boot/grub/grub.cfg | grep '^gnulinux-advanced-' | head -n 1)
 	[ -z "$entry" ] || echo "${submenu:+$submenu>}$entry"
 }

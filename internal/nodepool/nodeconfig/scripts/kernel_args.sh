@@ -14,19 +14,42 @@ has_name() {
 is_rival() { has_name "$1" $WANTED && ! has_name "$1" $REPEATABLE; }
 rivals() { for word; do ! is_rival "$word" || echo "$word"; done; }
 
-live() {
+# settings WORD... prints each rival once, and a count of huge pages with its size. Saying a thing twice changes nothing.
+settings() { rivals "$@" | awk '/^hugepagesz=/ { size = $0 " " } { print (/^hugepages=/ ? size : "") $0 }' | sort -u; }
+
+# tuned puts these on the command line through a variable of GRUB, where they cannot be displaced.
+tuned=$(sed -n 's/^TUNED_BOOT_CMDLINE=//p' /etc/tuned/bootcmdline 2>/dev/null | tr -d '"') || true
+is_tuned_booted() { grep -qsr tuned_params /boot/loader/entries /boot/grub/grub.cfg /boot/grub2/grub.cfg /etc/default/grub; }
+
+admit() {
 	require_boot_loader
-	awk -v wanted="$(echo $WANTED)" -v contested="$([ "$(rivals $(cat /proc/cmdline))" = "$(rivals $WANTED)" ] || echo yes)" '{
+	conflict=$(settings $tuned | grep -vxF -e "$(settings $WANTED)") || return 0
+	is_tuned_booted || is_among "${conflict##*[[:space:]]}" $(cat /proc/cmdline) || return 0
+	refuse "the profile of tuned sets $(echo $conflict), in /etc/tuned/bootcmdline: ask for the same in kernel_args, or take it out of either"
+}
+
+live() {
+	awk -v wanted="$(echo $WANTED)" -v contested="$([ "$(settings $(cat /proc/cmdline))" = "$(settings $WANTED)" ] || echo yes)" '{
 		count = split(wanted, argument, " ")
 		for (i = 1; i <= NF; i++) if (seen < count && $i "" == argument[seen + 1] "") seen++
 		if (seen < count || contested) print "wanted the kernel arguments \"" wanted "\" in this order, found \"" $0 "\""
 	}' /proc/cmdline
 	for argument in $withdrawn; do
-		case " $(cat /proc/cmdline) " in *" $argument "*) echo "the kernel argument $argument is withdrawn, and still in force" ;; esac
+		! is_among "$argument" $(cat /proc/cmdline) || is_among "$argument" $tuned || echo "the kernel argument $argument is withdrawn, and still in force"
 	done
 }
 
-download() { require_boot_loader; }
+default_arguments() {
+	info=$(grubby --info=DEFAULT) || exit
+	printf '%s\n' "$info" | sed -n 's/^args="\(.*\)"$/\1/p; s/^root="\(.*\)"$/root=\1/p'
+}
+
+# The entries that grubby edits are not ours, and anything may have rewritten them.
+lasting() {
+	[ "$family" = rhel ] || return 0
+	booted=$(default_arguments) || exit
+	for argument in $WANTED; do is_among "$argument" $booted $tuned || echo "the default boot entry lacks $argument"; done
+}
 
 persist() { if [ "$family" = debian ]; then write_drop_in; else edit_entries; fi; }
 
@@ -39,17 +62,28 @@ GRUB_CMDLINE_LINUX_DEFAULT=\"\$(printf %s \"\$GRUB_CMDLINE_LINUX_DEFAULT\" | $st
 	update-grub
 }
 
-# grubby has no drop-ins, and replaces even repeatable arguments. Those that ours displace come back with ours gone.
+# is_at_stake ARGUMENT reports whether an argument of the default entry is one of the system that grubby is about to drop.
+is_at_stake() {
+	if has_name "$1" $REPEATABLE; then
+		has_name "$1" $WANTED $previous $displaced && ! is_among "$1" $previous $displaced
+	else
+		has_name "$1" $WANTED && ! has_name "$1" $previous $displaced
+	fi
+}
+
+# grubby has no drop-ins, and replaces every argument of a name that it is given. So those that add up
+# are given again, before ours. Those that ours displace, or repeat, come back with ours gone.
 edit_entries() {
 	displaced=$(entries "$ours/displaced_args") found=''
-	for argument in $(grubby --info=DEFAULT | sed -n 's/^args="\(.*\)"$/\1/p'); do
-		if has_name "$argument" $WANTED && ! has_name "$argument" $previous $displaced; then found="$found $argument"; fi
+	booted=$(default_arguments)
+	for argument in $booted; do
+		! is_at_stake "$argument" || found="$found $argument"
 	done
-	displaced=$(echo $displaced $found)
+	displaced=$(echo $found $displaced)
 	replace "$ours/displaced_args" "$displaced"
 	kept='' returning=''
 	for argument in $displaced; do
-		if has_name "$argument" $WANTED; then kept="$kept $argument"; else returning="$returning $argument"; fi
+		if is_rival "$argument" || is_among "$argument" $WANTED; then kept="$kept $argument"; else returning="$returning $argument"; fi
 	done
 	[ -z "$withdrawn$kept" ] || grubby --update-kernel=ALL --remove-args="$(echo $withdrawn $kept)"
 	[ -z "$returning$WANTED" ] || grubby --update-kernel=ALL --args="$(echo $returning $WANTED)"

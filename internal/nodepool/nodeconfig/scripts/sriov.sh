@@ -2,6 +2,11 @@
 # They change only at boot, since a device plugin looks for them only as it starts.
 count_of() { cat "/sys/class/net/$1/device/sriov_numvfs" 2>/dev/null || echo "no such device"; }
 
+admit() {
+	require_drop_ins
+	require systemctl ip
+}
+
 live() {
 	each "$WANTED" device_lacks
 	each "$withdrawn" device_keeps
@@ -34,11 +39,13 @@ download() { each "$WANTED" check_capacity; }
 
 # Another count can be written only after 0. A function that needs another driver is made with
 # probing off, since its usual one cannot be unbound while that is still loading.
+# The driver of Broadcom cards makes none while the link is down.
 provide='provide() (
 	set -e
 	[ "$2" != 0 ] || set -- "$1" 0
 	device=/sys/class/net/$1/device
 	for _ in $(seq 60); do [ -e "$device" ] && break || sleep 1; done
+	[ "$2" = 0 ] || ip link set dev "$1" up
 	[ -z "${3:-}" ] || { modprobe "$3" && echo 0 >"$device/sriov_drivers_autoprobe"; }
 	if [ "$(cat "$device/sriov_numvfs")" != "$2" ]; then
 		echo 0 >"$device/sriov_numvfs"
