@@ -28,8 +28,20 @@ type Unit struct {
 	Abandoned bool `json:"abandoned,omitempty"`
 	// Customised means that every change is made, short of the reboot.
 	Customised bool `json:"customised,omitempty"`
+	// Reboot is set from before a reboot command that runs beside Terraform.
+	Reboot Reboot `json:"reboot,omitzero"`
 	// Tenants are the workloads that must recover before a surge node is removed.
 	Tenants Tenants `json:"tenants,omitempty"`
+}
+
+// Reboot tells a run on another machine what only the machine that ran the command would know.
+type Reboot struct {
+	// Of stands for the command, and the boot that it is to end.
+	Of string `json:"of"`
+	// Runner stands for the machine that began the command.
+	Runner string `json:"runner"`
+	// Sent means that the command succeeded.
+	Sent bool `json:"sent,omitempty"`
 }
 
 // HalfDone reports whether an uncordon alone would not put the node back as it was.

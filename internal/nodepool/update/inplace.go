@@ -69,6 +69,9 @@ func (n *NodeUpdate) customise(ctx context.Context) error {
 		if !needed {
 			continue
 		}
+		if err := n.checkAccess(ctx, change); err != nil {
+			return err
+		}
 		if err := n.vacate(ctx); err != nil {
 			return err
 		}
@@ -77,6 +80,15 @@ func (n *NodeUpdate) customise(ctx context.Context) error {
 		}
 	}
 	return n.note(ctx, func(u *record.Unit) { u.Customised = true })
+}
+
+// checkAccess keeps a node on which nothing can run from being drained for a change that has no check to show that.
+func (n *NodeUpdate) checkAccess(ctx context.Context, change nodeconfig.Change) error {
+	if change.Checkable() || !n.machine.remote || n.draining || n.unit.Touched {
+		return nil
+	}
+	_, err := n.machine.check(ctx, nodeconfig.Change{Name: "node_access", Script: nodeconfig.Script{Check: "true"}})
+	return err
 }
 
 // download spares the drain the time, and finds a package or a device that cannot be had while the pods still run.

@@ -12,7 +12,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
-// Inspect changes nothing on the node. It gives ErrTransient for one that lacks only boot files.
+// Inspect changes nothing that the node runs or boots. It gives ErrTransient for one that lacks only boot files.
 func (p Pool) Inspect(ctx context.Context, node record.Node) error {
 	progress.Phase(ctx, "inspecting")
 	m, err := p.machineOf(node.Node)
@@ -20,16 +20,24 @@ func (p Pool) Inspect(ctx context.Context, node record.Node) error {
 		return err
 	}
 	var transient error
+	outdated := false
 	for _, change := range node.Unproven(p.Target.Config) {
+		// A built-in change may yet refuse the node. A script's check may rely on the changes before it.
+		if outdated && change.Kind == "" {
+			break
+		}
 		switch absent, err := m.check(ctx, change); {
 		case err != nil:
 			return err
 		case errors.Is(absent, nodeconfig.ErrTransient):
 			transient = absent
 		case absent != nil:
-			progress.Rest(ctx, "outdated")
-			return nil
+			outdated = true
 		}
+	}
+	if outdated {
+		progress.Rest(ctx, "outdated")
+		return nil
 	}
 	if transient != nil {
 		progress.Rest(ctx, "lacks boot files")

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -43,9 +44,14 @@ func (n *NodeUpdate) reboot(ctx context.Context) error {
 	}
 
 	progress.Phase(ctx, "rebooting")
-	if err = n.leaveBoot(ctx, bootID); err != nil && ctx.Err() == nil {
+	if n.machine.remote {
+		err = n.leaveBoot(ctx, bootID)
+	} else {
+		err = n.leaveBootFromRunner(ctx, bootID)
+	}
+	if err != nil && ctx.Err() == nil {
 		// The host remembers that the command succeeded, and would not run it again.
-		err = errors.Join(err, n.note(ctx, func(u *record.Unit) { u.Attempt = record.Token() }))
+		err = errors.Join(err, n.note(ctx, func(u *record.Unit) { u.Attempt, u.Reboot = record.Token(), record.Reboot{} }))
 	}
 	return err
 }
@@ -87,20 +93,32 @@ func (n *NodeUpdate) leaveBoot(ctx context.Context, bootID string) error {
 		switch {
 		case err == nil && result.ExitCode != 0 && (result.ExitCode < killedExitCode || !n.machine.remote):
 			stop(fmt.Errorf("commands.reboot: %w", result.Err()))
-		case host.IsPermanent(err):
+		case err == nil && !n.machine.remote:
+			_ = n.note(ctx, func(u *record.Unit) { u.Reboot.Sent = true }) // Without it, another runner still waits for a while.
+		case host.IsPermanent(err) && (!n.machine.remote || n.isUpIn(bootID)):
+			// Nothing can be run on a node that is on its way down or up, for however long that takes.
 			stop(err)
 		}
 	})
-	err := n.awaitNode(waiting, func(node *corev1.Node) string {
+	err := n.awaitNextBoot(waiting, bootID)
+	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
+		return context.Cause(waiting)
+	}
+	return err
+}
+
+func (n *NodeUpdate) awaitNextBoot(ctx context.Context, bootID string) error {
+	return n.awaitNode(ctx, func(node *corev1.Node) string {
 		if node.Status.NodeInfo.BootID == bootID {
 			return "a new boot ID"
 		}
 		return waitingForReady(node)
 	})
-	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
-		return context.Cause(waiting)
-	}
-	return err
+}
+
+func (n *NodeUpdate) isUpIn(bootID string) bool {
+	live, ok := n.drainer.View().Current(n.node)
+	return ok && live.Status.NodeInfo.BootID == bootID && kube.NodeReady(live)
 }
 
 func (n *NodeUpdate) rebootCommand(bootID string) host.Command {
