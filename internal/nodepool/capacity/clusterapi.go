@@ -22,6 +22,7 @@ type clusterAPI struct {
 	target     *policy.Target
 	ref        policy.MachineDeployment
 	management Management
+	store      *record.Store
 }
 
 func (c clusterAPI) with(ctx context.Context, use func(*clusterapi.Deployment) error) error {
@@ -110,7 +111,18 @@ func (c clusterAPI) CheckRoll(ctx context.Context, now *roster.Roster) error {
 }
 
 func (c clusterAPI) CheckRemoval(ctx context.Context) error {
-	return c.with(ctx, func(d *clusterapi.Deployment) error { return d.Check(ctx, clusterapi.Roll{Surges: true, Surged: true}) })
+	var surge []*corev1.Node
+	if roll := c.store.Latest().Roll; roll != nil {
+		for name, node := range roll.Surge {
+			surge = append(surge, node.AsNode(name))
+		}
+	}
+	return c.with(ctx, func(d *clusterapi.Deployment) error {
+		if err := d.Check(ctx, clusterapi.Roll{Surges: true, Surged: true}); err != nil {
+			return err
+		}
+		return d.AwaitNoRival(ctx, surge, c.target.NodeWait())
+	})
 }
 
 func (c clusterAPI) MissingPermissions(ctx context.Context) (missing []kube.Permission, err error) {

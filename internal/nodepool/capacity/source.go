@@ -74,7 +74,7 @@ func Open(target *policy.Target, store *record.Store, management Management) Sou
 	case scaler.Standby != nil:
 		return standby{spares: scaler.Standby, store: store}
 	case scaler.ClusterAPI != nil:
-		return clusterAPI{target: target, ref: *target.Deployment(), management: management}
+		return clusterAPI{target: target, ref: *target.Deployment(), management: management, store: store}
 	default:
 		return commands{pool: target.Name, spec: *scaler.Command}
 	}

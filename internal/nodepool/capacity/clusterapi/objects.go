@@ -68,6 +68,11 @@ type machine struct {
 		NodeRef struct {
 			Name string `json:"name"`
 		} `json:"nodeRef"`
+		Conditions []metav1.Condition `json:"conditions"`
+		// These three are in v1beta1 alone, and V1Beta2 only from Cluster API 1.9.
+		FailureReason  string    `json:"failureReason"`
+		FailureMessage string    `json:"failureMessage"`
+		V1Beta2        *struct{} `json:"v1beta2"`
 	} `json:"status"`
 }
 

@@ -75,7 +75,8 @@ func (d *Deployment) shrink(ctx context.Context, size int, chosen func(machine) 
 		}
 	}
 	victims = append(victims, nodeless[:excess]...)
-	if err := errors.Join(d.checkNoRollout(s), d.checkScalable(s), d.checkNoOtherVictim(s, victims)); err != nil {
+	rivals := d.wrongMachine(d.rivals(s, func(m machine) bool { return len(victims) == 0 || slices.Contains(namesOf(victims), m.Name) }))
+	if err := errors.Join(d.checkNoRollout(s), d.checkScalable(s), d.checkNoOtherVictim(s, victims), rivals); err != nil {
 		return err
 	}
 	if err := d.markVictims(ctx, s, victims); err != nil {
