@@ -53,6 +53,7 @@ func (p Pool) run(ctx context.Context, checkClaim func(*roster.Roster) error) (P
 	}
 	if len(now.Outdated())+len(now.Surge) > 0 {
 		warnings = append(warnings, p.Target.Windows.Warnings(ctx, p.Cluster.Now)...)
+		warnings = append(warnings, p.Target.Config.Warnings()...)
 	}
 	if err = p.Capacity.CheckEnrol(ctx, now); err == nil {
 		err = p.Capacity.CheckRoll(ctx, now)
