@@ -2,15 +2,16 @@ package nodepool_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity/clusterapi"
@@ -27,14 +28,27 @@ const (
 
 func TestOldClusterAPIIsNotShrunkWhileAnUnhealthyMachineCouldGoInstead(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{})
-	apply := func(format string, values ...any) {
-		file := filepath.Join(t.TempDir(), "object.json")
-		require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, format, values...), 0o600))
-		b.lab.Kubectl(t, "apply", "--validate=false", "--namespace", b.namespace, "--filename", file)
+	client, err := dynamic.NewForConfig(b.lab.Config)
+	require.NoError(t, err)
+	objects := func(object *unstructured.Unstructured) dynamic.ResourceInterface {
+		resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+		if resource.Group != "cluster.x-k8s.io" {
+			return client.Resource(resource)
+		}
+		return client.Resource(resource).Namespace(b.namespace)
+	}
+	// A kind is served a little after its definition.
+	apply := func(format string, values ...any) *unstructured.Unstructured {
+		object := &unstructured.Unstructured{}
+		require.NoError(t, object.UnmarshalJSON(fmt.Appendf(nil, format, values...)))
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			_, err := objects(object).Apply(t.Context(), object.GetName(), object, metav1.ApplyOptions{FieldManager: "test", Force: true})
+			assert.NoError(c, err)
+		}, time.Minute, 100*time.Millisecond)
+		return object
 	}
 	for plural, kind := range map[string]string{"clusters": "Cluster", "machinedeployments": "MachineDeployment", "machines": "Machine"} {
 		apply(v1beta1Kind, plural, kind)
-		b.lab.Kubectl(t, "wait", "--for=condition=Established", "crd/"+plural+".cluster.x-k8s.io")
 	}
 	apply(v1beta1Object, "Cluster", "edge", `"spec": {}`)
 	apply(v1beta1Object, "Machine", "surge", `"status": {"nodeRef": {"name": "w9"}, "conditions": [{"type": "NodeHealthy", "status": "False"}]}`)
@@ -49,17 +63,20 @@ func TestOldClusterAPIIsNotShrunkWhileAnUnhealthyMachineCouldGoInstead(t *testin
 		`"conditions": [{"type": "NodeHealthy", "status": "True"}]`:                                 true,
 		`"conditions": [{"type": "NodeHealthy", "status": "False"}], "v1beta2": {"conditions": []}`: true,
 	} {
-		apply(v1beta1Object, "MachineDeployment", "workers", `"spec": {"clusterName": "edge", "replicas": 2, "selector": {"matchLabels": {"pool": "workers"}}}`)
+		object := apply(v1beta1Object, "MachineDeployment", "workers", `"spec": {"clusterName": "edge", "replicas": 2, "selector": {"matchLabels": {"pool": "workers"}}}`)
 		apply(v1beta1Object, "Machine", "first", `"status": {"nodeRef": {"name": "w1"}, `+status+`}`)
-		replicas := "1"
+		replicas := 1
 		if shrinks {
 			require.NoError(t, deployment.AwaitNoRival(t.Context(), []*corev1.Node{surge}, time.Minute), status)
 			require.NoError(t, deployment.Remove(t.Context(), surge, 1), status)
 		} else {
-			replicas = "2"
+			replicas = 2
 			b.says(deployment.AwaitNoRival(t.Context(), []*corev1.Node{surge}, time.Second), "could lose the wrong machine")
 			b.says(deployment.Remove(t.Context(), surge, 1), "could lose the wrong machine", "in place of a surge machine: first")
 		}
-		assert.Equal(t, replicas, b.lab.Kubectl(t, "get", "machinedeployment/workers", "--namespace", b.namespace, "--output=jsonpath={.spec.replicas}"), status)
+		object, err := objects(object).Get(t.Context(), "workers", metav1.GetOptions{})
+		require.NoError(t, err)
+		found, _, _ := unstructured.NestedInt64(object.Object, "spec", "replicas")
+		assert.EqualValues(t, replicas, found, status)
 	}
 }

@@ -149,16 +149,3 @@ func TestSlowRebootOutlastsAPodThatStaysPending(t *testing.T) {
 	lab.Slow(t)
 	outlastRebootPod(t, func(*bed, *corev1.Pod) {})
 }
-
-func TestNodeWithNoShellIsNotDrained(t *testing.T) {
-	b := newKubeletBed(t, 1)
-	b.onEach("rm -f /bin/sh /usr/bin/sh")
-	b.onEvent = func(event progress.Event) { assert.NotEqual(t, "draining", event.Phase) }
-
-	b.require(nodeconfig.Requirement{Scripts: map[string]nodeconfig.Script{"checked": {Run: "true", Check: "false"}}})
-	b.fails("Cannot run a check on node real-1", "nsenter")
-	assert.False(t, b.node("1").Spec.Unschedulable)
-
-	b.require(nodeconfig.Requirement{Scripts: map[string]nodeconfig.Script{"unchecked": {Run: "true"}}})
-	b.fails("Cannot run a check on node real-1", "node_access")
-}

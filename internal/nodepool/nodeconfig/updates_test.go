@@ -139,3 +139,23 @@ func TestAnUpdateThatWasCutShortIsFinished(t *testing.T) {
 	j.converge(december)
 	assert.Equal(t, "ssl:2 zlib:1", j.sh("dpkg --audit; "+versions))
 }
+
+func TestUpdatesAreDownloadedBeforeTheDrain(t *testing.T) {
+	eachFamily(t, func(t *testing.T, j *jail, f family) {
+		j.sh("publish ssl=1 && " + f.install + "ssl && publish ssl=2")
+		j.sh("sed -i 's|file:/*repository|http://127.0.0.1:8000|' /etc/apt/sources.list /etc/yum.repos.d/lab.repo")
+		// The server, and the loopback that it brings up in the jail's own network, last only as long as the preparation.
+		j.write("serve.py", `import fcntl, functools, http.server, socket, socketserver, struct, subprocess, sys, threading
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+fcntl.ioctl(socket.socket(), SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+server = socketserver.TCPServer(("127.0.0.1", 8000), functools.partial(http.server.SimpleHTTPRequestHandler, directory="/repository"))
+threading.Thread(target=server.serve_forever, daemon=True).start()
+sys.exit(subprocess.call(["sh", "/download"]))
+`)
+		download, _ := j.change(december).Download()
+		j.write("download", download.Run)
+		assert.Equal(t, "ssl:1", j.sh("python3 /serve.py >&2 && { "+versions+"; }"))
+		j.sh(j.change(december).Run)
+		assert.Equal(t, "ssl:2", j.sh(versions))
+	})
+}
