@@ -50,15 +50,8 @@ func (d Drain) Run(ctx context.Context) error {
 				return err
 			}
 			var transient record.Nodes
-			if now, transient, err = p.inspect(ctx, now); err != nil {
+			if now, transient, err = p.spareThoseThatComply(ctx, now); err != nil {
 				return err
-			}
-			// Nodes in flight go first, and may be why health fails.
-			if !slices.ContainsFunc(now.Work(), now.InFlight) {
-				if now, err = p.writeBootFiles(ctx, now, transient); err != nil {
-					return err
-				}
-				transient = nil
 			}
 			if len(now.Work()) == 0 {
 				break

@@ -31,21 +31,21 @@ func (b *bed) healthyUnless() (file string) {
 	return file
 }
 
-// at runs an action, and holds up the step meanwhile, whenever a node enters a phase.
-func (b *bed) at(suffix, phase string, action func()) {
+// at runs an action, and holds up the step meanwhile, whenever the first node enters a phase.
+func (b *bed) at(phase string, action func()) {
 	b.onEvent = func(event progress.Event) {
-		if event.Unit == b.name(suffix) && event.Phase == phase && event.WaitingFor == "" {
+		if event.Unit == b.name("1") && event.Phase == phase && event.WaitingFor == "" {
 			action()
 		}
 	}
 }
 
-// interruptAt rolls until a node enters a phase.
-func (b *bed) interruptAt(suffix, phase string) {
+// interruptAt rolls until the first node enters a phase.
+func (b *bed) interruptAt(phase string) {
 	b.t.Helper()
 	ctx, cancel := context.WithCancel(b.context())
 	defer cancel()
-	b.at(suffix, phase, cancel)
+	b.at(phase, cancel)
 	require.ErrorIs(b.t, b.roll(ctx), context.Canceled)
 	b.onEvent = nil
 }
@@ -58,7 +58,7 @@ func TestRevertOfAServingCanaryWaitsForTheFloor(t *testing.T) {
 	b.converge()
 	b.policy.Requirements = upgraded
 	b.healthyUnless()
-	b.interruptAt("1", "checking health")
+	b.interruptAt("checking health")
 	dead := b.nodes.Nodes()[3]
 	require.NoError(t, dead.PowerOff(t.Context()))
 
@@ -78,7 +78,7 @@ func TestRevertOfAServingCanaryWaitsForTheFloor(t *testing.T) {
 func TestCanaryThatAwaitsHealthResumesInServiceAtAnyHour(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{Size: 2})
 	b.healthyUnless()
-	b.interruptAt("1", "checking health")
+	b.interruptAt("checking health")
 
 	b.policy.Windows, _ = windowlab.Closed()
 	seen := b.observe()
@@ -92,7 +92,7 @@ func TestNodeThatStillHasItsPodsResumesOnlyInAWindow(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{Size: 1})
 	b.deploy("web", 1, nil)
 	b.policy.Eviction.AllowPendingPods = true
-	b.interruptAt("1", "cordoned")
+	b.interruptAt("cordoned")
 
 	b.policy.Windows, _ = windowlab.Closed()
 	warnings, err := b.preflight()
@@ -111,7 +111,7 @@ func TestNodeThatStillHasItsPodsResumesOnlyInAWindow(t *testing.T) {
 
 func TestNodeThatIsEmptyAndHalfChangedIsFinishedAtAnyHour(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{Size: 2})
-	b.interruptAt("1", "rebooting")
+	b.interruptAt("rebooting")
 	b.policy.Windows, _ = windowlab.Closed()
 	b.fails(window.Paused)
 	assert.Equal(t, []int{1, 0}, b.reboots())
@@ -122,7 +122,7 @@ func TestNodeLeavesAgainWhenHealthFailsAfterIt(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{Size: 1})
 	b.policy.Commands.Leave, b.policy.Commands.Rejoin = &host.Spec{Run: b.logging("leave")}, &host.Spec{Run: b.logging("rejoin")}
 	unhealthy := b.healthyUnless()
-	b.at("1", "rejoining", func() { assert.NoError(t, os.WriteFile(unhealthy, nil, 0o600)) })
+	b.at("rejoining", func() { assert.NoError(t, os.WriteFile(unhealthy, nil, 0o600)) })
 	b.fails("Health checks fail after @1", "Still held: @1 is cordoned")
 	assert.Equal(t, []string{"leave 1", "rejoin 1", "leave 1"}, b.logged())
 
@@ -141,7 +141,7 @@ func TestNodeLeavesAgainWhenHealthFailsAfterIt(t *testing.T) {
 func TestNodeStaysInServiceWhenHealthFailsAndAnotherHasDied(t *testing.T) {
 	b := newBed(t, lab.PoolSpec{Size: 3})
 	unhealthy := b.healthyUnless()
-	b.at("1", "checking health", func() {
+	b.at("checking health", func() {
 		assert.NoError(t, os.WriteFile(unhealthy, nil, 0o600))
 		assert.NoError(t, b.nodes.Nodes()[2].PowerOff(t.Context()))
 	})
@@ -157,7 +157,7 @@ func TestUncordonStopsTheNodesChange(t *testing.T) {
 			b := newBed(t, lab.PoolSpec{Size: 1})
 			b.deploy("web", 1, nil)
 			b.policy.Eviction.AllowPendingPods, b.policy.Eviction.Timeout = true, soon
-			b.at("1", phase, func() { b.editNode("1", func(node *corev1.Node) { node.Spec.Unschedulable = false }) })
+			b.at(phase, func() { b.editNode("1", func(node *corev1.Node) { node.Spec.Unschedulable = false }) })
 			b.fails("Node @1 cannot be drained", "someone uncordoned it")
 			assert.Equal(t, []int{0}, b.reboots())
 

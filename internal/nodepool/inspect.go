@@ -18,6 +18,17 @@ import (
 
 const inspectRemedy = "Mend the cause, or name the node in `exclude`, then apply again."
 
+// spareThoseThatComply leaves outdated only the nodes that need a drain, and those returned, whose boot files must wait.
+func (p *Pool) spareThoseThatComply(ctx context.Context, now *roster.Roster) (*roster.Roster, record.Nodes, error) {
+	now, transient, err := p.inspect(ctx, now)
+	// Nodes in flight go first, and may be why health fails.
+	if err != nil || slices.ContainsFunc(now.Work(), now.InFlight) {
+		return now, transient, err
+	}
+	now, err = p.writeBootFiles(ctx, now, transient)
+	return now, nil, err
+}
+
 // inspect marks the outdated members that turn out to comply, so that they are never
 // disrupted, and returns a new roster. The transient ones comply only until their next boot.
 func (p *Pool) inspect(ctx context.Context, now *roster.Roster) (_ *roster.Roster, transient record.Nodes, _ error) {

@@ -3,7 +3,6 @@ package nodepool
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
@@ -43,15 +42,7 @@ func (su Surge) Run(ctx context.Context) error {
 		if err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
-		now, transient, err := p.inspect(ctx, now)
-		if err != nil {
-			return err
-		}
-		// Nodes in flight go first, and may be why health fails.
-		if !slices.ContainsFunc(now.Work(), now.InFlight) {
-			now, err = p.writeBootFiles(ctx, now, transient)
-		}
-		if err != nil || now.SurgeLacking() == 0 {
+		if now, _, err = p.spareThoseThatComply(ctx, now); err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
 		if err := p.checkWindow(ctx); err != nil {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +78,8 @@ func (p Policy) Encode() (string, error) {
 
 // format is the lowest that can hold the policy, so that an unchanged configuration keeps its string.
 func (p Policy) format() int {
-	if p.Selector != "" || p.Eviction.RestartSingleReplicas {
+	patches := slices.ContainsFunc(slices.Collect(maps.Values(p.Requirements)), func(r nodeconfig.Requirement) bool { return r.Updates != nil })
+	if p.Selector != "" || p.Eviction.RestartSingleReplicas || patches {
 		return 2
 	}
 	return 1

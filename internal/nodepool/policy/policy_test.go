@@ -118,6 +118,13 @@ func TestASelectorHasOneSpellingAndNeedsFormat2(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, clean, typed)
 
+	for _, fields := range []string{
+		`"eviction": {"restart_single_replicas": true}`, overSSH + `, "infra_requirements": {"os": {"system_updates": {"revision": "1"}}}`,
+	} {
+		encoded, err := encode(t, fields)
+		require.NoError(t, err)
+		assert.Contains(t, encoded, `"format":2`)
+	}
 	plain, err := encode(t, `"selector": " "`)
 	require.NoError(t, err)
 	assert.Contains(t, plain, `"format":1`)

@@ -2,6 +2,9 @@
 package record
 
 import (
+	"maps"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -35,9 +38,10 @@ func (r *Record) Selection() policy.Selection {
 	return policy.Selection{Labels: r.Selector, Expression: r.Expression}
 }
 
-// lowestFormat keeps a record from a release that would take its empty Selector for every node.
+// lowestFormat has an earlier release refuse only what it would misread, such as an empty Selector for every node.
 func (r *Record) lowestFormat() int {
-	if r.Expression != "" {
+	rebooting := slices.ContainsFunc(slices.Collect(maps.Values(r.Units)), func(u Unit) bool { return u.Reboot != Reboot{} })
+	if r.Expression != "" || rebooting {
 		return 2
 	}
 	return 1
