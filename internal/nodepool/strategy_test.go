@@ -127,8 +127,8 @@ func TestNewerFormatsAreRefused(t *testing.T) {
 	b.fails("member on node @1", "it has format 2, and this provider reads formats up to 1")
 
 	_, err := b.lab.Client.CoreV1().ConfigMaps(b.namespace).Create(t.Context(), &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Name: "upgrade-nodepool-workers"}, Data: map[string]string{"record.json": `{"format":2}`},
+		ObjectMeta: metav1.ObjectMeta{Name: "upgrade-nodepool-workers"}, Data: map[string]string{"record.json": `{"format":3}`},
 	}, metav1.CreateOptions{})
 	require.NoError(t, err)
-	b.fails("Cannot read ConfigMap", "it has format 2")
+	b.fails("Cannot read ConfigMap", "it has format 3")
 }

@@ -86,7 +86,7 @@ func TestBadPolicyNamesItsAttribute(t *testing.T) {
 func TestNodepoolStringIsDecodedStrictly(t *testing.T) {
 	for text, cause := range map[string]string{
 		"mock":                          "not a document that this provider wrote",
-		`{"format":2}`:                  "it has format 2",
+		`{"format":3}`:                  "it has format 3",
 		`{"format":1,"unheard_of":"x"}`: "unheard_of",
 	} {
 		_, err := policy.Decode(text)
