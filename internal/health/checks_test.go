@@ -113,6 +113,7 @@ func TestPrometheus(t *testing.T) {
 		}
 		return `{"status": "success", "data": {"resultType": "vector", "result": [` + strings.Join(values, ",") + `]}}`
 	}
+	const hint = `"PromQL info: metric might not be a counter"`
 	for _, c := range []struct{ reply, settings, want string }{
 		{vector("1", "1e+06"), "", ""},
 		{vector("1", "0"), "", `{pod="p1"} is 0 (each value of`},
@@ -125,6 +126,13 @@ func TestPrometheus(t *testing.T) {
 		{`{"status": "success", "data": {"resultType": "scalar", "result": [1.5, "1"]}}`, "", ""},
 		{`{"status": "success", "data": {"resultType": "matrix", "result": []}}`, "", "gives a matrix"},
 		{`{"warnings": ["store & down"], ` + vector("1")[1:], "", `may be partial: "store & down"`},
+		{`{"infos": [` + hint + `], ` + vector("1")[1:], "", ""},
+		{`{"warnings": [` + hint + `, "2 more info annotations omitted"], ` + vector("1")[1:], "", ""},
+		{`{"warnings": ["remote query warning (10.0.0.1:10901): ` + hint[1:] + `], ` + vector("1")[1:], "", ""},
+		{`{"warnings": [` + hint + `], ` + vector("0")[1:], "", `{pod="p0"} is 0`},
+		{`{"warnings": [` + hint + `, "store down"], ` + vector("1")[1:], "", `may be partial: "store down"`},
+		{`{"warnings": [` + hint + `, "2 more annotations omitted"], ` + vector("1")[1:], "", "may be partial"},
+		{`{"warnings": ["PromQL warning: a series was left out of \"PromQL info: \""], ` + vector("1")[1:], "", "may be partial"},
 		{`{"status": "error", "error": "parse error"}`, "", `the query failed: "parse error"`},
 		{`<html>`, "", "with no query result"},
 	} {
@@ -143,6 +151,10 @@ func TestComparisonMustHoldForEverySeries(t *testing.T) {
 		`"count(up == 1)"`:           "count(up == 1)",
 		`"up AND lag < 5"`:           "up AND lag < 5",
 		`"up == 1", "min_series": 3`: "up == 1",
+		`"age < 1h30m"`:              "age < bool 1h30m",
+		`"lag < 1_000"`:              "lag < bool 1_000",
+		`"lag < _1"`:                 "lag < _1",
+		`"up{a='1' or b='2'} == 1"`:  "up{a='1' or b='2'} == bool 1",
 		`"lag > 0", "max": 5`:        "lag > 0",
 	} {
 		assertProbe(t, none, "sent "+want+";", `{"prometheus": {"url": %q, "query": %s}}`, url, query)

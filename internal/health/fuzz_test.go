@@ -43,7 +43,10 @@ func FuzzPrometheusReply(f *testing.F) {
 }
 
 func FuzzPrometheusQuery(f *testing.F) {
-	for _, query := range []string{"up == 1", "up==bool 1", "rate(x[1m]) >= -1.5e3\r\n", `up{job!="1"}`, "a > 1 and b > 2", "up", ""} {
+	for _, query := range []string{
+		"up == 1", "up==bool 1", "rate(x[1m]) >= -1.5e3\r\n", `up{job!="1"}`, "a > 1 and b > 2", "up", "",
+		`up{a="or"} == 1 # or 2`,
+	} {
 		f.Add(query)
 	}
 	added := strings.NewReplacer("bool", "", "\ufeff", "")
@@ -51,7 +54,7 @@ func FuzzPrometheusQuery(f *testing.F) {
 		query := (&Prometheus{Query: text}).query()
 		assert.Equal(t, strings.Join(strings.Fields(added.Replace(text)), ""), strings.Join(strings.Fields(added.Replace(query)), ""))
 		assert.Equal(t, strings.Count(query, "bool"), strings.Count((&Prometheus{Query: query}).query(), "bool"), "bool is added once")
-		if !setOperator.MatchString(query) {
+		if !setOperator.MatchString(query) && !stringOrComment.MatchString(query) {
 			assert.NotRegexp(t, `(==|!=|<|>) *[0-9]+$`, query)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/prometheus/common/model"
@@ -38,20 +39,15 @@ func (p *Prometheus) validate(path string) error {
 	return errors.Join(problems...)
 }
 
-var (
-	finalComparison = regexp.MustCompile(`(==|!=|[<>]=?)\s*([-+]?[\d.]+([eE][-+]?\d+)?)$`)
-	setOperator     = regexp.MustCompile(`(?i)\b(and|or|unless)\b`)
-)
-
 // query adds bool to a final comparison with a number. PromQL would otherwise
 // hide the series that fail it, and "up == 1" would pass with one target of ten
 // up. Bounds, min_series and set operators show that the filter is meant.
 func (p *Prometheus) query() string {
 	query := strings.TrimSpace(host.CleanScript(p.Query))
-	if p.Min != nil || p.Max != nil || p.MinSeries > 0 || setOperator.MatchString(query) {
+	if p.Min != nil || p.Max != nil || p.MinSeries > 0 {
 		return query
 	}
-	return finalComparison.ReplaceAllString(query, "$1 bool $2")
+	return withBool(query)
 }
 
 func (p *Prometheus) newCheck(Dependencies) (Check, error) {
@@ -83,6 +79,10 @@ type prometheusReply struct {
 	} `json:"data"`
 }
 
+// hint matches the advice that Prometheus 3 returns in "infos", and that Thanos
+// and older versions put among the warnings. Thanos' distributed mode adds a prefix.
+var hint = regexp.MustCompile(`^(remote query warning[^"]*?: )*PromQL info: |^\d+ more info annotations omitted$`)
+
 func (c *prometheusCheck) Probe(ctx context.Context) error {
 	return c.get(ctx, func(response *http.Response) error {
 		body, err := readBody(response)
@@ -95,8 +95,9 @@ func (c *prometheusCheck) Probe(ctx context.Context) error {
 			return fmt.Errorf("the query failed: %s", c.excerpt([]byte(reply.Error)))
 		case err != nil || reply.Status != "success" || response.StatusCode != http.StatusOK:
 			return fmt.Errorf("status %d, with no query result: %s", response.StatusCode, c.excerpt(body))
-		case len(reply.Warnings) > 0:
-			return fmt.Errorf("the result may be partial: %s", c.excerpt([]byte(reply.Warnings[0])))
+		}
+		if warnings := slices.DeleteFunc(reply.Warnings, hint.MatchString); len(warnings) > 0 {
+			return fmt.Errorf("the result may be partial: %s", c.excerpt([]byte(warnings[0])))
 		}
 		samples, err := reply.samples()
 		if err != nil {
