@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/mitchellh/go-homedir"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/azure" // It names the plugin that replaced it.
+	_ "k8s.io/client-go/plugin/pkg/client/auth/gcp"   // So does this.
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -74,12 +74,14 @@ func (c Config) Validate() error {
 	case c.Insecure && c.ClusterCACertificate != "":
 		return errors.New("insecure and cluster_ca_certificate cannot both be set")
 	}
-	if c.ProxyURL != "" {
-		// The URL may hold a password, so the message does not quote it.
-		proxy, err := url.Parse(strings.TrimSpace(c.ProxyURL))
-		if err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme) {
-			return errors.New("proxy_url must be an http, https or socks5 URL")
-		}
+	return validProxy("proxy_url", strings.TrimSpace(c.ProxyURL))
+}
+
+// validProxy does not quote the URL, which may hold a password.
+func validProxy(setting, address string) error {
+	proxy, err := url.Parse(address)
+	if address != "" && (err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme)) {
+		return errors.New(setting + " must be an http, https or socks5 URL")
 	}
 	return nil
 }
@@ -105,13 +107,40 @@ func (c Config) RESTConfig() (*rest.Config, error) {
 			}
 		}
 	}
+	selected := c.selection(base)
+	if cluster, ok := base.Clusters[selected.Cluster]; ok && c.ProxyURL == "" {
+		if err := validProxy("the kubeconfig's proxy-url", cluster.ProxyURL); err != nil {
+			return nil, err
+		}
+	}
 	// Unlike the deferred loader, this one falls back neither to localhost nor
 	// to the cluster that Terraform happens to run in.
 	config, err := clientcmd.NewNonInteractiveClientConfig(*base, c.ConfigContext, c.overrides(), nil).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, c.whyNoCluster(base)
 	}
-	return config, err
+	if err != nil {
+		return nil, err
+	}
+	if config.ExecProvider != nil {
+		// Terraform shows no prompt of a provider's, so a plugin would wait unseen for an answer.
+		config.ExecProvider.InteractiveMode = clientcmdapi.NeverExecInteractiveMode
+	}
+	if config.AuthProvider != nil && config.AuthProvider.Name == "oidc" {
+		if err := useOIDC(config, selected.AuthInfo, base.AuthInfos[selected.AuthInfo].LocationOfOrigin); err != nil {
+			return nil, err
+		}
+	}
+	return config, nil
+}
+
+// selection names the cluster and the user that c picks. Either may be missing from the kubeconfig.
+func (c Config) selection(kubeconfig *clientcmdapi.Config) clientcmdapi.Context {
+	selected := cmp.Or(kubeconfig.Contexts[cmp.Or(c.ConfigContext, kubeconfig.CurrentContext)], clientcmdapi.NewContext())
+	return clientcmdapi.Context{
+		Cluster:  cmp.Or(c.ConfigContextCluster, selected.Cluster),
+		AuthInfo: cmp.Or(c.ConfigContextAuthInfo, selected.AuthInfo),
+	}
 }
 
 // whyNoCluster tells apart the causes that clientcmd reports as an empty configuration.
@@ -120,63 +149,15 @@ func (c Config) whyNoCluster(kubeconfig *clientcmdapi.Config) error {
 		return errors.New("the kubeconfig defines no cluster")
 	}
 	name := cmp.Or(c.ConfigContext, kubeconfig.CurrentContext)
-	selected, ok := kubeconfig.Contexts[name]
-	if !ok {
+	if _, ok := kubeconfig.Contexts[name]; !ok {
 		return errors.New("the kubeconfig selects no cluster: set config_context")
 	}
-	cluster := cmp.Or(c.ConfigContextCluster, selected.Cluster)
+	cluster := c.selection(kubeconfig).Cluster
 	if _, ok := kubeconfig.Clusters[cluster]; ok {
 		return fmt.Errorf("the kubeconfig's cluster %q has no server", cluster)
 	}
 	return fmt.Errorf("the kubeconfig's context %q names the cluster %q, which is not among its clusters: %s",
 		name, cluster, strings.Join(slices.Sorted(maps.Keys(kubeconfig.Clusters)), ", "))
-}
-
-func (c Config) kubeconfig() (*clientcmdapi.Config, error) {
-	switch {
-	case c.InCluster:
-		return inClusterKubeconfig()
-	case c.ConfigRaw != "":
-		config, err := clientcmd.Load([]byte(c.ConfigRaw))
-		if err != nil {
-			return nil, fmt.Errorf("config_raw is not a kubeconfig: %w", err)
-		}
-		return config, nil
-	case c.ConfigPath != "":
-		return loadKubeconfigs([]string{c.ConfigPath})
-	default:
-		return loadKubeconfigs(c.ConfigPaths)
-	}
-}
-
-func loadKubeconfigs(paths []string) (*clientcmdapi.Config, error) {
-	var rules clientcmd.ClientConfigLoadingRules
-	for _, path := range paths {
-		expanded, err := homedir.Expand(path)
-		if err != nil {
-			return nil, fmt.Errorf("kubeconfig %s: %w", path, err)
-		}
-		// The loader skips a missing file, and the next one would pick the cluster.
-		if _, err := os.Stat(expanded); err != nil {
-			return nil, fmt.Errorf("kubeconfig: %w", err)
-		}
-		rules.Precedence = append(rules.Precedence, expanded)
-	}
-	return rules.Load()
-}
-
-func inClusterKubeconfig() (*clientcmdapi.Config, error) {
-	const name = "in-cluster"
-	own, err := rest.InClusterConfig()
-	if err != nil {
-		return nil, fmt.Errorf("in_cluster: %w", err)
-	}
-	config := clientcmdapi.NewConfig()
-	config.Clusters[name] = &clientcmdapi.Cluster{Server: own.Host, CertificateAuthority: own.CAFile}
-	config.AuthInfos[name] = &clientcmdapi.AuthInfo{TokenFile: own.BearerTokenFile}
-	config.Contexts[name] = &clientcmdapi.Context{Cluster: name, AuthInfo: name}
-	config.CurrentContext = name
-	return config, nil
 }
 
 func (c Config) overrides() *clientcmd.ConfigOverrides {

@@ -24,7 +24,10 @@ import (
 // kubeconfig describes the lab under one name, with the given fields for its user.
 func kubeconfig(t *testing.T, name, user string) string {
 	t.Helper()
-	cluster := lab.Shared(t)
+	return kubeconfigOf(lab.Shared(t), name, user)
+}
+
+func kubeconfigOf(cluster *lab.Cluster, name, user string) string {
 	return fmt.Sprintf(`apiVersion: v1
 kind: Config
 current-context: %[1]s
@@ -128,6 +131,10 @@ func TestRequestsGoThroughTheProxy(t *testing.T) {
 	config.ProxyURL = strings.Replace(proxy.URL, "://", "://user:secret@", 1)
 
 	assert.Equal(t, "admin", whoAmI(t, connect(t, config)))
+	assert.Positive(t, tunnels.Swap(0))
+
+	text := strings.Replace(kubeconfig(t, "admin", "token: "+config.Token), "{server:", fmt.Sprintf("{proxy-url: %q, server:", config.ProxyURL), 1)
+	assert.Equal(t, "admin", whoAmI(t, connect(t, kube.Config{ConfigRaw: text})))
 	assert.Positive(t, tunnels.Load())
 }
 
