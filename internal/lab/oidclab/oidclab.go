@@ -24,7 +24,10 @@ import (
 
 const (
 	// Secret is a part of the client's secret, and of every refresh token.
-	Secret   = "oidc-canary"
+	Secret = "oidc-canary"
+	// IDTokenHeader starts every ID token. It says that the algorithm is RS256.
+	IDTokenHeader = "eyJhbGciOiJSUzI1NiJ9"
+
 	clientID = "cluster"
 	// margin is how long before its expiry a client replaces a token.
 	margin = 10 * time.Second
@@ -127,7 +130,7 @@ func (i *Issuer) refreshToken(login *Login) string {
 func (i *Issuer) idToken(name string, life time.Duration) string {
 	claims := fmt.Appendf(nil, `{"iss": %q, "aud": %q, "sub": %q, "groups": ["system:masters"], "exp": %d}`,
 		i.server.URL, clientID, name, time.Now().Add(life).Unix())
-	signed := encode([]byte(`{"alg": "RS256"}`)) + "." + encode(claims)
+	signed := IDTokenHeader + "." + encode(claims)
 	digest := sha256.Sum256([]byte(signed))
 	signature, err := rsa.SignPKCS1v15(nil, i.key, crypto.SHA256, digest[:])
 	assert.NoError(i.t, err)
