@@ -43,27 +43,29 @@ exec /bin/busybox nsenter "$@"
 `
 
 // imageCommands is all that tells the images apart: they share one layer.
-var imageCommands = map[string][]string{
-	BusyboxImage:            {"sh"},
-	pauseImage:              {"sleep", "inf"},
-	ServerRepository + ":1": {"sh", "-c", serverScript, "1"},
-	ServerRepository + ":2": {"sh", "-c", serverScript, "2"},
+var imageCommands = map[string]process{
+	BusyboxImage:            {Cmd: []string{"sh"}},
+	pauseImage:              {Cmd: []string{"sleep", "inf"}},
+	ServerRepository + ":1": {Cmd: []string{"sh", "-c", serverScript, "1"}},
+	ServerRepository + ":2": {Cmd: []string{"sh", "-c", serverScript, "2"}},
 }
 
-// The next two types are the parts of the "docker save" format that we need.
+// The next three types are the parts of the "docker save" format that we need.
 type manifestEntry struct {
 	Config   string
 	RepoTags []string
 	Layers   []string
 }
 
+type process struct {
+	Env, Entrypoint, Cmd []string
+}
+
 type imageConfig struct {
-	Architecture string `json:"architecture"`
-	OS           string `json:"os"`
-	Config       struct {
-		Env, Cmd []string
-	} `json:"config"`
-	RootFS struct {
+	Architecture string  `json:"architecture"`
+	OS           string  `json:"os"`
+	Config       process `json:"config"`
+	RootFS       struct {
 		Type    string   `json:"type"`
 		DiffIDs []string `json:"diff_ids"`
 	} `json:"rootfs"`
@@ -75,32 +77,37 @@ func WriteImages(ctx context.Context, path, busybox string) error {
 	if err != nil {
 		return err
 	}
+	archive, err := imageArchive(layer, imageCommands)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, archive, 0o644)
+}
+
+// imageArchive holds an image of one layer for each command, by name.
+func imageArchive(layer []byte, commands map[string]process) ([]byte, error) {
 	config := imageConfig{Architecture: runtime.GOARCH, OS: "linux"}
-	config.Config.Env = []string{"PATH=" + systemPath}
 	config.RootFS.Type, config.RootFS.DiffIDs = "layers", []string{fmt.Sprintf("sha256:%x", sha256.Sum256(layer))}
 
 	files := fstest.MapFS{"layer.tar": {Data: layer}}
 	var manifest []manifestEntry
-	for name, command := range imageCommands {
+	for name, command := range commands {
 		entry := manifestEntry{Config: fmt.Sprintf("%d.json", len(manifest)), RepoTags: []string{name}, Layers: []string{"layer.tar"}}
 		manifest = append(manifest, entry)
-		config.Config.Cmd = command
+		config.Config = command
+		config.Config.Env = []string{"PATH=" + systemPath}
 		encoded, err := json.Marshal(config)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		files[entry.Config] = &fstest.MapFile{Data: encoded}
 	}
 	encoded, err := json.Marshal(manifest)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	files["manifest.json"] = &fstest.MapFile{Data: encoded}
-	archive, err := tarOf(files)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, archive, 0o644)
+	return tarOf(files)
 }
 
 func busyboxLayer(ctx context.Context, busybox string) ([]byte, error) {

@@ -67,7 +67,7 @@ func TestRealNodes(t *testing.T) {
 		require.Eventually(t, func() bool { return traffic.Report().Sent >= 100 }, time.Minute, 100*time.Millisecond)
 		report := traffic.Stop()
 		t.Logf("%+v", report)
-		assert.Equal(t, reallab.TrafficReport{Sent: report.Sent, Versions: map[string]int{"1": report.Sent}}, report)
+		assert.Equal(t, reallab.TrafficReport{Sent: report.Sent, Dials: report.Dials, Versions: map[string]int{"1": report.Sent}}, report)
 	})
 	t.Run("requests fail when all nodes reboot at once", func(t *testing.T) {
 		traffic, err := bed.StartTraffic(t.Context(), "default", "upf")

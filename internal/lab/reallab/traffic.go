@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,26 +21,39 @@ import (
 )
 
 const (
-	requestInterval = time.Second / 50
-	requestTimeout  = 5 * time.Second
-	failuresKept    = 10
+	requestTimeout = 5 * time.Second
+	failuresKept   = 10
 )
 
 // TrafficReport counts the requests that have ended.
 type TrafficReport struct {
 	Sent   int
 	Failed int
+	// Dials counts the attempts to open a connection.
+	Dials int
 	// Versions counts the answers by their text.
 	Versions map[string]int
 	// FirstFailures says when and why the first few failed.
 	FirstFailures []string
 }
 
-// Traffic is 50 requests a second for /version, through a Service's cluster
-// IP. Each has a new connection and one try, and fails unless it gets a 200 in 5 s.
+// Client is a kind of caller of a Service.
+type Client struct {
+	Method, Path string
+	PerSecond    int
+	// Connections take the requests in turn. One that still waits for an answer
+	// misses its turn, so a busy machine gets fewer requests and not a backlog.
+	Connections int
+	// KeepAlive keeps each open until the server closes it. Otherwise each request has a new one.
+	KeepAlive bool
+}
+
+// Traffic is a [Client]'s requests through a Service's cluster IP. Each has one
+// try, and fails unless it gets a 200 in 5 s.
 type Traffic struct {
+	client   Client
 	url      string
-	client   *http.Client
+	callers  []*caller
 	stop     context.CancelFunc
 	requests sync.WaitGroup
 
@@ -47,21 +61,25 @@ type Traffic struct {
 	report TrafficReport
 }
 
-// StartTraffic waits until a Service first answers, then sends requests until
-// [Traffic.Stop] or the end of ctx.
+// caller has one connection at a time.
+type caller struct {
+	http.Client
+	busy atomic.Bool
+}
+
+// StartTraffic is [Lab.StartClient] for 50 GETs of /version a second, on new connections, of which none misses its turn.
 func (l *Lab) StartTraffic(ctx context.Context, namespace, service string) (*Traffic, error) {
+	return l.StartClient(ctx, namespace, service, Client{Method: http.MethodGet, Path: "/version", PerSecond: 50, Connections: 300})
+}
+
+// StartClient waits until a Service first answers, then sends requests until
+// [Traffic.Stop] or the end of ctx.
+func (l *Lab) StartClient(ctx context.Context, namespace, service string, client Client) (*Traffic, error) {
 	address, err := l.serviceAddress(ctx, namespace, service)
 	if err != nil {
 		return nil, err
 	}
-	t := &Traffic{
-		url: "http://" + address + "/version",
-		client: &http.Client{
-			Timeout:   requestTimeout,
-			Transport: &http.Transport{DialContext: l.client.network.Dial, DisableKeepAlives: true},
-		},
-		report: TrafficReport{Versions: map[string]int{}},
-	}
+	t := newTraffic(client, address, l.client.network.Dial)
 	if err := t.awaitFirstAnswer(ctx); err != nil {
 		_, _, crash := l.client.state()
 		return nil, errors.Join(fmt.Errorf("waiting for Service %s/%s: %w\n%s", namespace, service, err, l.client.logs("kube-proxy")), crash)
@@ -69,6 +87,22 @@ func (l *Lab) StartTraffic(ctx context.Context, namespace, service string) (*Tra
 	ctx, t.stop = context.WithCancel(ctx)
 	t.requests.Go(func() { t.send(ctx) })
 	return t, nil
+}
+
+func newTraffic(client Client, address string, dial func(context.Context, string, string) (net.Conn, error)) *Traffic {
+	t := &Traffic{client: client, url: "http://" + address + client.Path, report: TrafficReport{Versions: map[string]int{}}}
+	for range client.Connections {
+		t.callers = append(t.callers, &caller{Client: http.Client{Timeout: requestTimeout, Transport: &http.Transport{
+			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+				t.mu.Lock()
+				t.report.Dials++
+				t.mu.Unlock()
+				return dial(ctx, network, address)
+			},
+			DisableKeepAlives: !client.KeepAlive,
+		}}})
+	}
+	return t
 }
 
 // Report counts the requests so far.
@@ -84,13 +118,16 @@ func (t *Traffic) Report() TrafficReport {
 func (t *Traffic) Stop() TrafficReport {
 	t.stop()
 	t.requests.Wait()
+	for _, caller := range t.callers {
+		caller.CloseIdleConnections()
+	}
 	return t.Report()
 }
 
 func (t *Traffic) awaitFirstAnswer(ctx context.Context) error {
 	var lastErr error
 	if err := wait.PollUntilContextTimeout(ctx, pollInterval, patience, true, func(ctx context.Context) (bool, error) {
-		_, lastErr = t.get(ctx)
+		_, lastErr = t.request(ctx, t.callers[0])
 		return lastErr == nil, nil
 	}); err != nil {
 		return errors.Join(err, lastErr)
@@ -99,23 +136,33 @@ func (t *Traffic) awaitFirstAnswer(ctx context.Context) error {
 }
 
 func (t *Traffic) send(ctx context.Context) {
-	ticks := time.Tick(requestInterval)
-	for {
+	ticks := time.Tick(time.Second / time.Duration(t.client.PerSecond))
+	for turn := 0; ; turn++ {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			t.requests.Go(func() { t.record(t.get(context.WithoutCancel(ctx))) })
+			if caller := t.callers[turn%len(t.callers)]; caller.busy.CompareAndSwap(false, true) {
+				t.requests.Go(func() {
+					defer caller.busy.Store(false)
+					t.record(t.request(context.WithoutCancel(ctx), caller))
+				})
+			}
 		}
 	}
 }
 
-func (t *Traffic) get(ctx context.Context) (version string, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, t.url, nil)
+func (t *Traffic) request(ctx context.Context, caller *caller) (version string, err error) {
+	var payload io.Reader
+	if t.client.Method == http.MethodPost {
+		// When a kept connection breaks, net/http repeats a request, unless it cannot rewind the body.
+		payload = io.NopCloser(strings.NewReader("once"))
+	}
+	request, err := http.NewRequestWithContext(ctx, t.client.Method, t.url, payload)
 	if err != nil {
 		return "", err
 	}
-	response, err := t.client.Do(request)
+	response, err := caller.Do(request)
 	if err != nil {
 		return "", err
 	}

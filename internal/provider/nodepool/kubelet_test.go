@@ -16,6 +16,16 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 )
 
+func sshTo(machines *reallab.Lab) *sshBlock {
+	block := &sshBlock{
+		User: machines.SSH.User, PrivateKey: machines.SSH.PrivateKeyPEM, HostKey: machines.SSH.HostKey, Hosts: map[string]map[string]string{},
+	}
+	for _, node := range machines.Nodes {
+		block.Hosts[node.Name] = map[string]string{"address": node.SSHAddress}
+	}
+	return block
+}
+
 // TestRealKubelets is not parallel: five machines and their traffic need the processors.
 func TestRealKubelets(t *testing.T) {
 	const size = 4
@@ -29,12 +39,7 @@ func TestRealKubelets(t *testing.T) {
 	c := newChain(t, machines.Cluster, selector)
 	c.Strategy.MaxSurge = "1"
 	c.Strategy.Scaler = &policy.Scaler{Standby: &policy.Standby{NodeSelector: spare}}
-	c.Connection.SSH = &sshBlock{
-		User: machines.SSH.User, PrivateKey: machines.SSH.PrivateKeyPEM, HostKey: machines.SSH.HostKey, Hosts: map[string]map[string]string{},
-	}
-	for _, node := range machines.Nodes {
-		c.Connection.SSH.Hosts[node.Name] = map[string]string{"address": node.SSHAddress}
-	}
+	c.Connection.SSH = sshTo(machines)
 
 	var traffic *reallab.Traffic
 	bootIDs := map[string]string{}
