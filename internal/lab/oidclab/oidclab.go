@@ -18,7 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -133,7 +132,9 @@ func (i *Issuer) idToken(name string, life time.Duration) string {
 	signed := IDTokenHeader + "." + encode(claims)
 	digest := sha256.Sum256([]byte(signed))
 	signature, err := rsa.SignPKCS1v15(nil, i.key, crypto.SHA256, digest[:])
-	assert.NoError(i.t, err)
+	if err != nil {
+		i.t.Errorf("signing an ID token: %v", err)
+	}
 	return signed + "." + encode(signature)
 }
 
