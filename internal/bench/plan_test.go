@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +44,8 @@ func BenchmarkPlan(b *testing.B) {
 		output, err := config.Output(b.Context(), "plan", "-var=release=2")
 		require.NoError(b, err, output)
 		require.Contains(b, output, fmt.Sprintf("will roll up to %d nodes", to))
+		require.Equal(b, 1, strings.Count(output, "may drop requests"), output)
+		require.Less(b, strings.Count(output, "Deployment team"), 20, "the warnings stay short")
 		return compare(fmt.Sprint("plan, ", to), *runs, ours, peer)
 	}
 	small, large := at(0, 100), at(100, 1000)
@@ -51,7 +54,7 @@ func BenchmarkPlan(b *testing.B) {
 		large[0].took.Seconds()/small[0].took.Seconds(), float64(large[0].megabytes)/float64(small[0].megabytes))
 }
 
-// populate adds a range of nodes, with their pods, Deployments and budgets.
+// populate adds a range of nodes, with their pods, Deployments, Services and budgets.
 func (c *cluster) populate(from, to int) {
 	group, ctx := errgroup.WithContext(c.b.Context())
 	group.SetLimit(16)
@@ -109,7 +112,11 @@ func (c *cluster) addApp(ctx context.Context, namespace string, number int, node
 	budget, budgetErr := budgets.Create(ctx, w.budget(), metav1.CreateOptions{})
 	budget.Status = policyv1.PodDisruptionBudgetStatus{DisruptionsAllowed: 1, CurrentHealthy: podsOfApp, DesiredHealthy: podsOfApp - 1, ExpectedPods: podsOfApp}
 	_, err := budgets.UpdateStatus(ctx, budget, metav1.UpdateOptions{})
-	err = errors.Join(deploymentErr, setErr, budgetErr, err)
+	_, serviceErr := c.Client.CoreV1().Services(namespace).Create(ctx, &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Name: w.name},
+		Spec:       corev1.ServiceSpec{ClusterIP: corev1.ClusterIPNone, Selector: template.Labels, Ports: []corev1.ServicePort{{Port: 80}}},
+	}, metav1.CreateOptions{})
+	err = errors.Join(deploymentErr, setErr, budgetErr, serviceErr, err)
 	for i := 0; i < podsOfApp && err == nil; i++ {
 		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 		pod.Name, pod.OwnerReferences, pod.Spec.NodeName = fmt.Sprint(w.name, "-", i), ownedBy(set, "ReplicaSet"), nodeOf(i)
