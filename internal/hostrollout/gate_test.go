@@ -56,17 +56,18 @@ func TestAMistypedExclusionIsPointedOut(t *testing.T) {
 }
 
 func TestAnErrorOfARecordNamesItsHost(t *testing.T) {
-	for name, obstruct := range map[string]func(*bed) error{
-		"at the lease": func(b *bed) error { return os.WriteFile(b.Hosts[1].Path("terraform-provider-upgrade"), nil, 0o644) },
-		"mid-roll": func(b *bed) error {
+	for name, obstruct := range map[string]func(*bed){
+		"at the lease": func(b *bed) {
+			require.NoError(b.t, os.WriteFile(b.Hosts[1].Path("terraform-provider-upgrade"), nil, 0o644))
+		},
+		"mid-roll": func(b *bed) {
 			records := b.Hosts[1].Path("terraform-provider-upgrade/records")
 			b.hookInstall(b.Hosts[0], "mkdir "+records+"/.rollout-store-$(printf host-b | sha256sum | cut -c-16)")
-			return nil
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBed(t)
-			require.NoError(t, obstruct(b))
+			obstruct(b)
 			failures := step.Failures(b.run(), "")
 			require.Len(t, failures, 1)
 			assert.Regexp(t, `(on|Host) host-b\b`, failures[0].Error())

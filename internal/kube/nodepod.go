@@ -117,7 +117,7 @@ func (n NodePod) awaitEnd(ctx context.Context, pod *corev1.Pod) (*corev1.Pod, er
 	err := poll.Until(ctx, time.Second, func() (bool, error) {
 		current, err := n.Cluster.CoreV1().Pods(n.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
 		if IsTransient(err) || ctx.Err() != nil {
-			return false, nil
+			return false, nil //nolint:nilerr // The poll asks again, or ends with the context's cause.
 		}
 		if err != nil {
 			return false, fmt.Errorf("follow pod %s/%s: %w", n.Namespace, pod.Name, err)

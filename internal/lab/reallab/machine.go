@@ -126,9 +126,10 @@ func (m *machine) state() (init *daemon.Daemon, boots int, crash error) {
 
 // logs quotes the end of the console's log, and of those of some services.
 func (m *machine) logs(services ...string) string {
-	text := "console.log:\n" + daemon.Tail(filepath.Join(m.dir, "console.log"))
+	var text strings.Builder
+	text.WriteString("console.log:\n" + daemon.Tail(filepath.Join(m.dir, "console.log")))
 	for _, service := range services {
-		text += "\n" + service + ".log:\n" + daemon.Tail(filepath.Join(m.dir, "var", "log", service+".log"))
+		text.WriteString("\n" + service + ".log:\n" + daemon.Tail(filepath.Join(m.dir, "var", "log", service+".log")))
 	}
-	return text
+	return text.String()
 }

@@ -2,6 +2,7 @@ package roster_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -102,13 +103,13 @@ func TestEachNodeHasOneRole(t *testing.T) {
 	} {
 		target := newTarget(2, func(p *policy.Policy) { p.Exclude = map[string]string{"dead": "disk failed"} })
 		now := must(roster.New(target, test.rec, []*corev1.Node{test.node}, isSpare))
-		roles := ""
+		var roles []string
 		for role, nodes := range map[string]record.Nodes{"member": now.Members, "surge": now.Surge, "spare": now.Spares, "excluded": now.Excluded, "stray": now.Strays} {
 			for range nodes {
-				roles += role
+				roles = append(roles, role)
 			}
 		}
-		assert.Equal(t, test.role, roles, name)
+		assert.Equal(t, test.role, strings.Join(roles, " "), name)
 	}
 }
 
