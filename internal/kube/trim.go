@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -69,7 +70,7 @@ func trimPod(pod *corev1.Pod) {
 	annotations := pod.Annotations
 	pod.Annotations = nil
 	for _, key := range []string{corev1.MirrorPodAnnotationKey, DoNotDisruptAnnotation, SafeToEvictAnnotation} {
-		if value, ok := annotations[key]; ok {
+		if value, ok := annotations[key]; ok && (key != DoNotDisruptAnnotation || !strings.EqualFold(value, "false")) {
 			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, key, value)
 		}
 	}

@@ -250,3 +250,21 @@ func TestADenialWithNoOperatorInSightStopsTheDrain(t *testing.T) {
 	o.says(err, "cannot be drained", "it is being moved")
 	assert.NotContains(t, err.Error(), "gave up")
 }
+
+func TestAnOperatorsTasksNeedNoReplacement(t *testing.T) {
+	o := newOperator(t, 1)
+	for _, name := range []string{"step-1", "step-2"} {
+		o.putPod(metav1.ObjectMeta{Name: name, OwnerReferences: o.ownedBy("Workflow", "report")}, corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever})
+	}
+	o.settle(2, 0)
+	o.rollsAll()
+}
+
+func TestNoOperatorLiftsTheRuleOfOnePodAtATime(t *testing.T) {
+	o := newOperator(t, 1)
+	o.policy.Eviction.AllowPendingPods = true
+	o.deploy("web", 2, nil)
+	o.intercept(evictions, func(string) int32 { return 0 })
+	_, err := o.preflight()
+	o.says(err, "which has no budget, allows 1 disruption, and more of its pods can run only on this node")
+}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -14,8 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
@@ -109,9 +112,28 @@ func TestAnUnfinishedRestartIsWaitedForByTheNextApply(t *testing.T) {
 	assert.Equal(t, "2", o.deployment("web").Annotations["deployment.kubernetes.io/revision"], "it was restarted once")
 }
 
-func TestWhichDeploymentsAreRestarted(t *testing.T) {
+func TestAPodIsEvictedIfItsRestartIsUndone(t *testing.T) {
 	o := newOperator(t, 2)
+	o.policy.Eviction.RestartSingleReplicas = true
+	o.create(single("web", "", `annotations: { `+lab.ReadyAfter+`: 5s },`, ""))
+	o.settle(1, 0)
+	o.policy.NodeSelector = labels.Set{corev1.LabelHostname: o.pods(nil)[0].Spec.NodeName}
+	var undone atomic.Int32
+	o.reconcile(func() {
+		patch := `[{"op": "remove", "path": "/spec/template/metadata/annotations/upgrade.terraform.local~1restarted-for"}]`
+		if _, err := o.lab.Client.AppsV1().Deployments(o.namespace).Patch(o.ctx, "web", types.JSONPatchType, []byte(patch), metav1.PatchOptions{}); err == nil {
+			undone.Add(1)
+		}
+	})
+	o.converge()
+	assert.EqualValues(t, 1, undone.Load())
+}
+
+func TestWhichDeploymentsAreRestarted(t *testing.T) {
+	o := newOperator(t, 1)
 	o.policy.Eviction.RestartSingleReplicas, o.policy.Eviction.AllowPendingPods = true, true
+	_, err := o.lab.AddNode(t.Context(), lab.NodeSpec{Name: o.name("2"), Labels: o.nodes.Selector, Allocatable: map[string]string{"example.com/card": "1"}})
+	require.NoError(t, err)
 	volume := func(name, mode string) string {
 		return fmt.Sprintf(`---
 { apiVersion: v1, kind: PersistentVolume, metadata: { name: NS-%[1]s }, spec: { accessModes: [%[2]s], capacity: { storage: 1Gi }, nfs: { server: nas, path: / } } }
@@ -128,14 +150,20 @@ func TestWhichDeploymentsAreRestarted(t *testing.T) {
 	o.lab.Kubectl(t, "wait", "--for=condition=Established", "crd/network-attachment-definitions.k8s.cni.cncf.io")
 	o.create(`{ apiVersion: k8s.cni.cncf.io/v1, kind: NetworkAttachmentDefinition, metadata: { name: n4 },
   spec: { config: '{"ipam": {"type": "static", "addresses": [{"address": "192.0.2.4/24"}]}}' } }
-` + single("plain", "", "", "") + volume("shared", "ReadWriteMany") + network("leased", `[{"name": "n2"}]`) + single("kept", "", "", "") +
+---
+{ apiVersion: k8s.cni.cncf.io/v1, kind: NetworkAttachmentDefinition, metadata: { name: n6 },
+  spec: { config: '{"ipam": {"type": "host-local", "subnet": "192.0.2.0/24", "rangeStart": "192.0.2.6", "rangeEnd": "192.0.2.6"}}' } }
+` + network("narrow", "n6") + single("plain", "", "", "") + volume("shared", "ReadWriteMany") + network("leased", `[{"name": "n2"}]`) + single("kept", "", "", "") +
 		single("recreated", "strategy: { type: Recreate },", "", "") + single("eager", "strategy: { rollingUpdate: { maxUnavailable: 1 } },", "", "") +
 		single("paused", "", "", "") + single("owned", "", "", "") + single("rolling", "", "", "") + single("held", "", "", "") +
 		volume("exclusive", "ReadWriteOnce") + network("addressed", `[{"name": "n2", "ips": ["192.0.2.2/24"]}]`) + network("static", "n2, NS/n4@eth1"))
 	o.putBudget("kept", nil, atLeast(1, labels.Set{"app": "kept"}))
 	o.putBudget("held", nil, losingAtMost(0, labels.Set{"app": "held"}))
 	o.deploy("pinned", 1, func(pod *corev1.PodSpec) { pod.NodeSelector = labels.Set{corev1.LabelHostname: o.name("1")} })
-	o.settle(14, 2)
+	o.deploy("large", 1, func(pod *corev1.PodSpec) {
+		pod.Containers[0].Resources.Limits = corev1.ResourceList{"example.com/card": resource.MustParse("1")}
+	})
+	o.settle(16, 2)
 	for name, patch := range map[string]string{
 		"paused":  `{"spec":{"paused":true}}`,
 		"owned":   `{"metadata":{"ownerReferences":[{"apiVersion":"example.com/v1","kind":"Cache","name":"web","uid":"1"}]}}`,
@@ -147,11 +175,11 @@ func TestWhichDeploymentsAreRestarted(t *testing.T) {
 	objects, text := o.findings()
 	restarted := []string{"kept", "leased", "plain", "shared"}
 	assert.Equal(t, restarted, objects["restart"])
-	assert.Equal(t, []string{"addressed", "eager", "exclusive", "owned", "paused", "pinned", "recreated", "rolling", "static"}, objects["single_replica"])
+	assert.Equal(t, []string{"addressed", "eager", "exclusive", "large", "narrow", "owned", "paused", "pinned", "recreated", "rolling", "static"}, objects["single_replica"])
 	assert.Contains(t, text, "A Deployment that has a budget of maxUnavailable 0 is not restarted.")
 
 	o.lab.Kubectl(t, "delete", "deployment", "held", "rolling", "--namespace", o.namespace, "--cascade=foreground")
-	o.rollsAll()
+	o.converge()
 	for _, name := range slices.Concat(restarted, slices.DeleteFunc(objects["single_replica"], func(name string) bool { return name == "rolling" })) {
 		_, marked := o.deployment(name).Spec.Template.Annotations[kube.Prefix+"restarted-for"]
 		assert.Equal(t, slices.Contains(restarted, name), marked, name)
@@ -162,7 +190,7 @@ func TestAPodThatAsksNotToBeDisturbedIsNamedAndCanBeWaitedFor(t *testing.T) {
 	o := newOperator(t, 1)
 	o.policy.Eviction.AllowPendingPods = true
 	for name, annotations := range map[string]map[string]string{
-		"export": {kube.DoNotDisruptAnnotation: "true"}, "backup": {kube.SafeToEvictAnnotation: "false"}, "cache": {kube.SafeToEvictAnnotation: "true"},
+		"export": {kube.DoNotDisruptAnnotation: "true"}, "backup": {kube.SafeToEvictAnnotation: "false"}, "cache": {kube.SafeToEvictAnnotation: "true", kube.DoNotDisruptAnnotation: "false"},
 	} {
 		o.putPod(metav1.ObjectMeta{Name: name, Annotations: annotations, OwnerReferences: o.ownedBy("Task", name)}, corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever})
 	}
@@ -204,9 +232,12 @@ func TestWorkloadsThatMayDropRequestsAreNamed(t *testing.T) {
 			o.create(fmt.Sprintf(`{ apiVersion: v1, kind: Service, metadata: { name: %s }, spec: { %s selector: { app: %[1]s }, ports: [{ port: 80 }] } }`, name, spec))
 		}
 	}
+	o.create(strings.Replace(single("ingress", "", "", ""), "Deployment", "DaemonSet", 1) + `---
+{ apiVersion: v1, kind: Service, metadata: { name: ingress }, spec: { type: NodePort, externalTrafficPolicy: Local, selector: { app: ingress }, ports: [{ port: 80 }] } }`)
+	o.settle(12, 0)
 	objects, _ := o.findings()
-	assert.Equal(t, []string{"abrupt", "local", "proxied"}, objects["dropped_requests"])
-	o.warns("before they can answer: Deployment NS/proxied", "loses requests: Deployment NS/abrupt", "until its check fails: Deployment NS/local")
+	assert.Equal(t, []string{"DaemonSet " + o.namespace + "/ingress", "abrupt", "local", "proxied"}, objects["dropped_requests"])
+	o.warns("before they can answer: Deployment NS/proxied", "loses requests: Deployment NS/abrupt", "until its check fails: DaemonSet NS/ingress, Deployment NS/local")
 }
 
 func TestUnderTheRolesOfTheFirstReleaseAPlanSaysWhereItCouldNotLook(t *testing.T) {

@@ -19,14 +19,12 @@ type assessment struct {
 	blockedPods, blockedNodes, warned causes
 	allowances                        map[types.UID]allowance
 	judged                            map[types.UID]bool
-	// homeless are the pods that no other node could take.
-	homeless map[types.UID]bool
 	// restarted holds the namespaces of the Deployments to restart.
 	restarted map[string]bool
 }
 
 func (d *Drainer) newAssessment() *assessment {
-	return &assessment{d, causes{}, causes{}, causes{}, map[types.UID]allowance{}, map[types.UID]bool{}, map[types.UID]bool{}, map[string]bool{}}
+	return &assessment{d, causes{}, causes{}, causes{}, map[types.UID]allowance{}, map[types.UID]bool{}, map[string]bool{}}
 }
 
 // Assess looks at the pods of the given nodes, and changes nothing. Its error
@@ -99,7 +97,7 @@ func (a *assessment) judgePod(pod *corev1.Pod) (batch, bool) {
 
 // restarts reports whether the drain would move the pod by a restart, which needs a place for the new one.
 func (a *assessment) restarts(pod *corev1.Pod) bool {
-	return a.moveOf(pod) != byEviction && !a.homeless[pod.UID]
+	return a.moveOf(pod) != byEviction && !a.isHomeless(pod)
 }
 
 // judgeShut takes a pod whose budget allows nothing.

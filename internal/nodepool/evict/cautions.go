@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -49,7 +50,7 @@ func (a *assessment) restartAdvice(pod *corev1.Pod, w workload) string {
 		return ""
 	}
 	obstacle := a.restartObstacle(deployment, pod)
-	if obstacle == "" && a.homeless[pod.UID] {
+	if obstacle == "" && a.isHomeless(pod) {
 		obstacle = "fits no other node"
 	}
 	switch asked := a.rules.RestartSingleReplicas; {
@@ -64,7 +65,7 @@ func (a *assessment) restartAdvice(pod *corev1.Pod, w workload) string {
 // judgeWish names a pod that asks not to be disturbed. Kubernetes itself pays that no heed.
 func (a *assessment) judgeWish(pod *corev1.Pod) {
 	var wish string
-	if value, ok := pod.Annotations[kube.DoNotDisruptAnnotation]; ok && !strings.EqualFold(value, "false") {
+	if metav1.HasAnnotation(pod.ObjectMeta, kube.DoNotDisruptAnnotation) {
 		wish = kube.DoNotDisruptAnnotation
 	} else if value := pod.Annotations[kube.SafeToEvictAnnotation]; strings.EqualFold(value, "false") {
 		wish = kube.SafeToEvictAnnotation + "=" + value

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
@@ -25,7 +26,7 @@ import (
 var (
 	terminating = cause{format: "%s to terminate", remedy: "Look at the pods' finalizers, and at the node's kubelet."}
 	running     = cause{format: "%s to finish"}
-	restarting  = cause{format: "the new pod of %s to be Ready", remedy: "The old pod still serves. Find why the new one is not Ready."}
+	restarting  = cause{format: "the new pod of %s to be Ready", remedy: "The old pod still serves. Find why the new one is not Ready, such as a quota or no room for both."}
 	attached    = cause{format: "volume %s to detach", remedy: "Look at the storage driver."}
 )
 
@@ -37,6 +38,11 @@ type Drainer struct {
 	queues   *Queues
 	webhooks webhooks
 	networks networks
+
+	// homeless holds the UIDs of the workloads for whose pod a simulation has found no other node.
+	homeless sync.Map
+	// restarted holds the generation that our restart gave a Deployment, by the UID of its old pod.
+	restarted sync.Map
 
 	mutex     sync.Mutex
 	selectors map[generation]labels.Selector
@@ -109,8 +115,14 @@ func (d *Drainer) pass(ctx context.Context, node *drainingNode) (causes, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := parallel.Each(node.restarts, func(pod *corev1.Pod) error { return d.restart(ctx, pod) }); err != nil {
-		return nil, err
+	for _, pod := range node.restarts {
+		switch err := d.restart(ctx, pod); {
+		case err == nil || apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		case kube.IsTransient(err):
+			waits.add(cause{format: "the API server to accept the restart of %s: " + err.Error()}, nameOf(pod))
+		default:
+			return nil, fmt.Errorf("restart %s: %w", workloadOf(d.view, pod), err)
+		}
 	}
 	if err := d.serveAll(ctx, node, left, waits); err != nil || len(waits) > 0 {
 		return waits, err

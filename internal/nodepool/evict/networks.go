@@ -27,8 +27,9 @@ type networks struct {
 }
 
 var (
-	// fixedInConfig finds, in a CNI configuration, the static plugin's addresses or a MAC address.
-	fixedInConfig = regexp.MustCompile(`"addresses"\s*:\s*\[\s*\{|"mac"\s*:\s*"[^"]`)
+	// fixedInConfig finds, in a CNI configuration, a list of addresses, a range of one, or a MAC address.
+	fixedInConfig = regexp.MustCompile(`"addresses"\s*:\s*\[\s*\{|"ips"\s*:\s*\[\s*"|"(range|subnet)"\s*:\s*"[0-9.]+/32"|"mac"\s*:\s*"[^"]`)
+	rangeBound    = regexp.MustCompile(`"range(?:Start|End|_start|_end)"\s*:\s*"([^"]+)"`)
 	// addressAnnotation matches the keys by which Calico and Kube-OVN fix a pod's address.
 	addressAnnotation = regexp.MustCompile(`/(ipAddrs|ipAddrsNoIpam|hwAddr|ip_address|mac_address|ip_pool)$`)
 )
@@ -52,9 +53,15 @@ func findNetworks(ctx context.Context, cluster *kube.Cluster) (networks, error) 
 		return found, fmt.Errorf("list the NetworkAttachmentDefinitions: %w", err)
 	}
 	for _, definition := range list.Items {
-		found.fixed[nameOf(&definition)] = fixedInConfig.MatchString(definition.Spec.Config)
+		found.fixed[nameOf(&definition)] = fixesAddress(definition.Spec.Config)
 	}
 	return found, nil
+}
+
+// fixesAddress holds for an empty configuration too: the real one is then a file on each node.
+func fixesAddress(config string) bool {
+	bounds := rangeBound.FindAllStringSubmatch(config, -1)
+	return strings.TrimSpace(config) == "" || fixedInConfig.MatchString(config) || len(bounds) == 2 && bounds[0][1] == bounds[1][1]
 }
 
 // attachment is one entry of a pod's request for networks.
@@ -93,13 +100,14 @@ func (n networks) obstacle(namespace string, annotations map[string]string) stri
 	if slices.ContainsFunc(slices.Collect(maps.Keys(annotations)), addressAnnotation.MatchString) {
 		return fixed
 	}
-	for _, key := range []string{"k8s.v1.cni.cncf.io/networks", "v1.multus-cni.io/default-network"} {
+	for _, request := range [][2]string{{"k8s.v1.cni.cncf.io/networks", namespace}, {"v1.multus-cni.io/default-network", metav1.NamespaceSystem}} {
+		key, home := request[0], request[1]
 		requested, err := attachments(annotations[key])
 		switch {
 		case err != nil:
 			return "asks for networks in a way that the provider cannot read"
 		case slices.ContainsFunc(requested, func(a attachment) bool {
-			return a.asksForAddress() || n.fixed[cmp.Or(a.Namespace, namespace)+"/"+a.Name]
+			return a.asksForAddress() || n.fixed[cmp.Or(a.Namespace, home)+"/"+a.Name]
 		}):
 			return fixed
 		case len(requested) > 0 && n.forbidden:

@@ -101,9 +101,11 @@ func (d *Drainer) serve(ctx context.Context, q *queue, b batch, ahead string) (c
 
 // attempt asks for one eviction, and says what the pod waits for next.
 func (d *Drainer) attempt(ctx context.Context, q *queue, b batch, pod *corev1.Pod) (cause, error) {
-	// An operator that has held a pod back may have started another, which is no part of the workload's size.
+	// An operator that has held a pod back may have started another, which is no part of
+	// the workload's size. And one that runs a pod to its end need not replace it.
+	isTask := pod.Spec.RestartPolicy != corev1.RestartPolicyAlways && slices.ContainsFunc(pod.OwnerReferences, isCustom)
 	size := 0
-	if b.budget == nil && !b.workload.sizeKnown() && !q.refused[pod.UID].byOperator {
+	if b.budget == nil && !b.workload.sizeKnown() && !q.refused[pod.UID].byOperator && !isTask {
 		size = len(d.unevicted(b.workload))
 	}
 	err := d.evict(ctx, pod)
@@ -153,8 +155,8 @@ func (d *Drainer) holdsBack(q *queue, b batch, pod *corev1.Pod, ahead string) (c
 	case !ready(pod):
 		// Only the API server can tell what the budget makes of an unready pod.
 		return cause{}, false
-	case shut && d.operatorOf(pod) == "":
-		return exhausted(b.budget, pod), true
+	case shut:
+		return exhausted(b.budget, pod), d.operatorOf(pod) == ""
 	case b.budget == nil:
 		if healthy, size := d.health(q, b.workload); healthy < size {
 			return cause{

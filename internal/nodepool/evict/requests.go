@@ -30,19 +30,26 @@ func (d *Drainer) RequestWarnings(ctx context.Context, nodes []string) []step.Wa
 	}
 	risks, judged := causes{}, map[types.UID]bool{}
 	for _, node := range nodes {
-		for _, pod := range d.leaving(d.view.PodsOn(node)) {
-			for _, service := range services.selecting(pod) {
-				w := workloadOf(d.view, pod)
-				if key := w.uid + service.UID; !judged[key] {
-					judged[key] = true
-					for _, risk := range risksOf(pod, service) {
-						risks.add(risk, w.String())
-					}
-				}
+		for _, pod := range slices.DeleteFunc(d.view.PodsOn(node), finished) {
+			if w := workloadOf(d.view, pod); !judged[w.uid] {
+				behind := services.selecting(pod)
+				judged[w.uid] = len(behind) > 0
+				d.addRisks(risks, pod, behind)
 			}
 		}
 	}
 	return risks.warnings()
+}
+
+func (d *Drainer) addRisks(risks causes, pod *corev1.Pod, behind []*corev1.Service) {
+	for _, service := range behind {
+		for _, risk := range risksOf(pod, service) {
+			// A pod that stays, such as a DaemonSet's, goes down with its node.
+			if risk == localRoute || d.rules.mustLeave(pod) {
+				risks.add(risk, workloadOf(d.view, pod).String())
+			}
+		}
+	}
 }
 
 func risksOf(pod *corev1.Pod, service *corev1.Service) (risks []cause) {
@@ -87,7 +94,7 @@ func listServices(ctx context.Context, cluster *kube.Cluster) (services, error) 
 			return nil, err
 		}
 		for _, service := range page.Items {
-			found.add(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, UID: service.UID}, Spec: service.Spec})
+			found.add(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace}, Spec: service.Spec})
 		}
 		if options.Continue = page.Continue; options.Continue == "" {
 			return found, nil

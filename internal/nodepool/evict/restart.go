@@ -3,13 +3,11 @@ package evict
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -77,7 +75,7 @@ func (d *Drainer) restartObstacle(deployment *appsv1.Deployment, pod *corev1.Pod
 	switch {
 	case deployment.Spec.Paused:
 		return "is paused"
-	case len(deployment.OwnerReferences) > 0 || d.ownOperatorOf(pod) != "":
+	case len(deployment.OwnerReferences) > 0 || d.ownOperatorOf(pod) != "" || d.restartWasUndone(deployment, pod):
 		return "is in the hands of an operator"
 	case !startsNewPodFirst(deployment.Spec.Strategy):
 		return "would stop its old pod first, by Recreate or by its maxSurge and maxUnavailable,"
@@ -128,7 +126,7 @@ func (d *Drainer) mustWaitForItsNode(pod *corev1.Pod) bool {
 	if !d.rules.AllowPendingPods {
 		return false
 	}
-	pinned := !slices.ContainsFunc(kube.Listed(d.view.Nodes.List(labels.Everything())), func(node *corev1.Node) bool {
+	pinned := d.isHomeless(pod) || !slices.ContainsFunc(kube.Listed(d.view.Nodes.List(labels.Everything())), func(node *corev1.Node) bool {
 		return node.Name != pod.Spec.NodeName && placement.Suits(node, pod.Spec)
 	})
 	return pinned || slices.ContainsFunc(workloadOf(d.view, pod).livePods(d.view), func(other *corev1.Pod) bool {
@@ -145,11 +143,24 @@ func (d *Drainer) restart(ctx context.Context, pod *corev1.Pod) error {
 	}
 	patch, err := json.Marshal(appsapply.Deployment(w.name, w.namespace).WithResourceVersion(deployment.ResourceVersion).WithSpec(
 		appsapply.DeploymentSpec().WithTemplate(coreapply.PodTemplateSpec().WithAnnotations(map[string]string{restartAnnotation: restartPrefix + string(pod.UID)}))))
+	if err != nil {
+		return err
+	}
+	patched, err := d.cluster.AppsV1().Deployments(w.namespace).Patch(ctx, w.name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: restartManager})
 	if err == nil {
-		_, err = d.cluster.AppsV1().Deployments(w.namespace).Patch(ctx, w.name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: restartManager})
+		d.restarted.Store(pod.UID, patched.Generation)
 	}
-	if err == nil || kube.IsTransient(err) || apierrors.IsNotFound(err) {
-		return nil
-	}
-	return fmt.Errorf("restart %s: %w", w, err)
+	return err
+}
+
+// restartWasUndone reports whether something has put the template back, as an operator does that leaves no other sign.
+func (d *Drainer) restartWasUndone(deployment *appsv1.Deployment, pod *corev1.Pod) bool {
+	stored, _ := d.restarted.Load(pod.UID)
+	generation, ok := stored.(int64)
+	return ok && deployment.Generation > generation
+}
+
+func (d *Drainer) isHomeless(pod *corev1.Pod) bool {
+	_, homeless := d.homeless.Load(workloadOf(d.view, pod).uid)
+	return homeless
 }

@@ -24,7 +24,7 @@ type Simulation struct {
 	Warnings []step.Warning
 }
 
-// Simulate is Assess for a whole roll, which also asks where each pod would go.
+// Simulate is Assess for a whole roll, which also asks where each pod would go. Later drains restart no Deployment that it finds no place for.
 func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 	a := d.newAssessment()
 	var pods []placement.Pod
@@ -43,7 +43,9 @@ func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 	}
 	outcome := placement.Simulate(kube.Listed(d.view.Nodes.List(labels.Everything())), pods, roll)
 	for _, s := range outcome.Stranded {
-		a.homeless[s.Pod.UID] = a.homeless[s.Pod.UID] || s.Certain
+		if s.Certain {
+			d.homeless.Store(workloadOf(d.view, s.Pod).uid, struct{}{})
+		}
 	}
 	a.judgeNodes(roll.Order)
 	a.judgeStranded(outcome.Stranded)
@@ -95,7 +97,12 @@ func (a *assessment) judgeWaiting(s placement.Stranding, b batch, waiting int) {
 		allowed, holder = a.allowanceOf(b.budget).pods, "PodDisruptionBudget "+nameOf(b.budget)
 	}
 	if waiting > allowed && allowed > 0 && (b.budget != nil || b.workload.kind != "Job") {
-		a.blockByBudget(s.Pod, s.Node, cause{
+		block := a.blockByBudget
+		if b.budget == nil {
+			// No operator lifts our own rule of one pod at a time.
+			block = a.block
+		}
+		block(s.Pod, s.Node, cause{
 			kind:   "budget",
 			format: fmt.Sprintf("%s allows %s, and more of its pods can run only on this node, which blocks %%s", holder, step.Count(allowed, "disruption")),
 			remedy: "Move one of them to another node or loosen the budget, then apply again.",

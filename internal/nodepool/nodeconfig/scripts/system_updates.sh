@@ -13,7 +13,8 @@ is_installed_revision() { [ -z "$WANTED" ] || [ "$(entries "$record")" = "$WANTE
 # kept prints the patterns of the packages that must not change.
 kept() {
 	echo kubelet kubeadm
-	for program in $(command -v kubelet) $(command -v kubeadm); do
+	# These distributions carry their kubelet inside.
+	for program in $(for tool in kubelet kubeadm rke2 k3s k0s; do command -v "$tool" || true; done); do
 		if [ "$family" = rhel ]; then
 			! owner=$(rpm --query --queryformat '%{NAME} ' --file "$program") || echo "$owner"
 		else
@@ -56,17 +57,21 @@ refresh() {
 
 running_image() { cksum "/boot/vmlinuz-$(uname -r)" 2>/dev/null || echo none; }
 
+# Indexes of other sources would list no update at all.
+sources() { { cat /etc/apt/sources.list /etc/apt/sources.list.d/* /etc/yum.repos.d/* 2>/dev/null || true; } | cksum; }
+
 # The lock keeps out the check of a run that was interrupted.
 look() (
 	mkdir -p "${snapshot%/*}"
 	exec 8<"${snapshot%/*}"
 	flock 8
-	[ "$(entries "$snapshot/revision")" != "$WANTED" ] || exit 0
+	[ "$(entries "$snapshot/revision")" != "$WANTED" ] || [ "$(entries "$snapshot/sources")" != "$(sources)" ] || exit 0
 	rm -rf "$snapshot"
 	# An apt that is too old for Error-Mode only warns.
 	output=$(refresh 2>&1 8<&-) && ! printf '%s\n' "$output" | grep -q '^W: Failed to fetch' ||
 		refuse "the package indexes cannot be refreshed: $(printf '%s\n' "$output" | tail -n 8)"
 	replace "$snapshot/image" "$(running_image)"
+	replace "$snapshot/sources" "$(sources)"
 	replace "$snapshot/revision" "$WANTED"
 )
 
