@@ -40,9 +40,8 @@ func TestAssessNamesABudgetThatPinsOnePodOfAWorkload(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, 1)
 	b.statefulSet("db", 3, nil)
-	b.patchPod("db-1", `{"metadata":{"labels":{"role":"primary"}}}`)
 	spec := minAvailable("db", "1")
-	spec.Selector.MatchLabels["role"] = "primary"
+	spec.Selector.MatchLabels["statefulset.kubernetes.io/pod-name"] = "db-1"
 	b.budget("primary", spec, 1)
 
 	_, err := b.drainer(policy.Eviction{}).Assess(b.nodes)

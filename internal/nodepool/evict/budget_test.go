@@ -197,7 +197,8 @@ func TestASingleReplicaIsWarnedAboutAndThenEvicted(t *testing.T) {
 		Kind:    "single_replica",
 		Objects: []string{b.expand("Deployment NS/alone")},
 		Summary: "A single replica means downtime",
-		Detail:  b.expand("Nothing serves for Deployment NS/alone from its pod's eviction until the replacement is Ready."),
+		Detail: b.expand("Nothing serves for Deployment NS/alone from its pod's eviction until the replacement is Ready.\n" +
+			"eviction.restart_single_replicas would start the new pod first."),
 	}}, warnings)
 	require.NoError(t, b.startDrain(drainer, b.node).result())
 	assert.Equal(t, pods, b.evicted())
