@@ -56,7 +56,7 @@ func TestBadPolicyNamesItsAttribute(t *testing.T) {
 	}
 	for _, c := range []struct{ fields, attribute, cause string }{
 		{`"name": "my pool"`, "name", "letters, digits and hyphens"},
-		{`"node_selector": null`, "node_selector", "would select every node"},
+		{`"node_selector": null`, "node_selector", "which nodes form the pool"},
 		{`"node_selector": {"pool": "a,b"}`, "node_selector", "cannot be a label"},
 		{`"exclude": {"w7": " "}`, "exclude.w7", "give the reason"},
 		{`"max_unavailable": "0"`, "max_unavailable", "both zero"},
