@@ -60,6 +60,8 @@ func (b *board) record(name string, err error, now time.Time) bool {
 	return s.online != before.online || (s.failures > 0) != (before.failures > 0)
 }
 
+func (b *board) allOnline() bool { return !b.since.IsZero() }
+
 // done wants evidence from the end of the stable period for every target, so
 // that one whose probe hangs cannot pass on an old result.
 func (b *board) done() bool {

@@ -60,6 +60,15 @@ func NewMonitor(spec Spec, dependencies Dependencies) (*Monitor, error) {
 // the Spec's deadline or when ctx ends, with a *step.Failure that wraps the
 // context's error.
 func (m *Monitor) Await(ctx context.Context, stableFor time.Duration) error {
+	return m.await(ctx, stableFor, false)
+}
+
+// AwaitWithNoLapse is Await for something on trial: once all targets are online, it fails as soon as one goes offline.
+func (m *Monitor) AwaitWithNoLapse(ctx context.Context, stableFor time.Duration) error {
+	return m.await(ctx, stableFor, true)
+}
+
+func (m *Monitor) await(ctx context.Context, stableFor time.Duration, failOnLapse bool) error {
 	if m.spec.Deadline > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(m.spec.Deadline))
@@ -84,7 +93,11 @@ func (m *Monitor) Await(ctx context.Context, stableFor time.Duration) error {
 		case <-ctx.Done():
 			return m.gaveUp(context.Cause(ctx), time.Since(start), board)
 		case o := <-outcomes:
+			wasOnline := board.allOnline()
 			changed := board.record(o.target, o.err, time.Now())
+			if failOnLapse && wasOnline && !board.allOnline() {
+				return m.gaveUp(context.DeadlineExceeded, time.Since(start), board)
+			}
 			if board.done() {
 				return nil
 			}

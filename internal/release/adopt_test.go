@@ -52,13 +52,14 @@ func TestAdoptionComparesChartFiles(t *testing.T) {
 	assert.True(t, b.hasConfigMap("extra"))
 }
 
-func TestAdoptionComparesSubcharts(t *testing.T) {
+func TestAdoptionComparesSubchartsWithTheLastThatItApplied(t *testing.T) {
 	b := newBed(t, map[string]string{
 		"charts/db/Chart.yaml":          "{apiVersion: v2, name: db, version: 1.0.0}",
-		"charts/db/templates/db.yaml":   configMap("db", nil),
+		"charts/db/templates/db.yaml":   configMap("db", nil) + "data: {key: x{{ randAlpha 8 }} }",
 		"charts/db/templates/hook.yaml": configMap("hook", map[string]string{"helm.sh/hook": "post-install"}),
 	})
 	b.helm("install", "upf", b.spec.Chart, "--set", "replicas=1")
+	assert.Equal(t, "Release ID will be adopted: Revision 1 has this chart and these values, so none of its objects will change.", b.warnings())
 	b.apply()
 	assert.Equal(t, []string{"1 deployed"}, b.history())
 

@@ -121,6 +121,62 @@ func (b *bed) apply() {
 	require.NoError(b.t, b.run())
 }
 
+// plan has a line "SUMMARY: DETAIL" for each warning.
+func (b *bed) plan() (string, error) {
+	b.t.Helper()
+	warnings, err := b.step().Preflight(b.t.Context())
+	return strings.ReplaceAll(describe(warnings), b.spec.ID(), "ID"), err
+}
+
+func describe(warnings []step.Warning) string {
+	var all []string
+	for _, warning := range warnings {
+		all = append(all, warning.Summary+": "+warning.Detail)
+	}
+	return strings.Join(all, "\n")
+}
+
+func (b *bed) warnings() string {
+	b.t.Helper()
+	text, err := b.plan()
+	require.NoError(b.t, err)
+	return text
+}
+
+func (b *bed) obstacle() *step.Failure {
+	b.t.Helper()
+	_, err := b.plan()
+	failures := step.Failures(err, "")
+	require.Len(b.t, failures, 1, err)
+	return failures[0]
+}
+
+func (b *bed) kubectl(args ...string) string {
+	b.t.Helper()
+	return b.lab.Kubectl(b.t, append(args, "--namespace", b.spec.Namespace)...)
+}
+
+// create applies a manifest as someone other than Helm.
+func (b *bed) create(manifest string, flags ...string) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), "manifest.yaml")
+	require.NoError(b.t, os.WriteFile(path, []byte(manifest), 0o600))
+	b.kubectl(append([]string{"apply", "--server-side", "--filename", path}, flags...)...)
+}
+
+// eitherWay runs a test on a release that the helm CLI has installed server-side, and on one as Helm 3 leaves it.
+func eitherWay(t *testing.T, files map[string]string, test func(t *testing.T, b *bed, serverSide bool)) {
+	t.Helper()
+	t.Parallel()
+	for name, serverSide := range map[string]bool{"server-side": true, "client-side": false} {
+		t.Run(name, func(t *testing.T) {
+			b := newBed(t, files)
+			b.helm("install", "upf", b.spec.Chart, "--set", "replicas=1", fmt.Sprint("--server-side=", serverSide))
+			test(t, b, serverSide)
+		})
+	}
+}
+
 // stall starts a run whose pods never get ready, and returns once it waits for them.
 func (b *bed) stall() (cancel context.CancelFunc, result <-chan error) {
 	b.t.Helper()
@@ -232,6 +288,19 @@ func (b *bed) hasDeployment() bool {
 func configMap(name string, annotations map[string]string) string {
 	encoded, _ := json.Marshal(annotations) //nolint:errchkjson // Strings always encode.
 	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: %s, annotations: %s}\n", name, encoded)
+}
+
+// workload has pods with the label app: NAME, and any further fields in its spec.
+func workload(kind, name, fields string) string {
+	return fmt.Sprintf(`
+apiVersion: apps/v1
+kind: %[1]s
+metadata: {name: %[2]s}
+spec:
+  selector: {matchLabels: {app: %[2]s}}
+  template: {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: main, image: "lab.invalid/%[2]s:1"}]}}
+  %[3]s
+`, kind, name, fields)
 }
 
 func requireFailure(t *testing.T, err error, attribute, text string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,12 +31,15 @@ type replicated struct {
 
 func (s *Step) replicatedByKind(manifest string) map[string][]replicated {
 	byKind := map[string][]replicated{}
-	for _, document := range documents(manifest) {
+	for _, document := range releaseutil.SplitManifests(manifest) {
 		var object replicated
 		if yaml.Unmarshal([]byte(document), &object) == nil {
 			object.Namespace = cmp.Or(object.Namespace, s.spec.Namespace)
 			byKind[object.Kind] = append(byKind[object.Kind], object)
 		}
+	}
+	for _, objects := range byKind {
+		slices.SortFunc(objects, func(a, b replicated) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	return byKind
 }

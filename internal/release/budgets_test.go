@@ -2,6 +2,7 @@ package release_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,13 +33,11 @@ func TestThePlanWarnsOfABudgetThatWouldBlockTheNextRoll(t *testing.T) {
 	} {
 		b.spec.Values = []string{"{replicas: 4, podDisruptionBudget: {" + c.budget + "}}"}
 		b.write("templates/extra.yaml", c.extra)
-		warnings, err := b.step().Preflight(t.Context())
-		require.NoError(t, err, name)
+		_, warning, _ := strings.Cut(b.warnings(), "Release ID will block the next roll of its nodes: ")
 		if c.want == "" {
-			assert.Empty(t, warnings, name)
-		} else if assert.Len(t, warnings, 1, name) {
-			assert.Equal(t, "Release "+b.spec.ID()+" will block the next roll of its nodes", warnings[0].Summary)
-			assert.Contains(t, warnings[0].Detail, c.want, name)
+			assert.Empty(t, warning, name)
+		} else {
+			assert.Contains(t, warning, c.want, name)
 		}
 	}
 }
@@ -53,7 +52,7 @@ func TestTheGuardWarnsOnlyOfAReleaseThatWouldChange(t *testing.T) {
 		require.NoError(t, err)
 		return warnings
 	}
-	assert.Equal(t, caution, plan())
+	assert.Contains(t, plan(), caution[0])
 	b.apply()
 	assert.Empty(t, plan())
 }

@@ -2,11 +2,7 @@ package release
 
 import (
 	"context"
-	"slices"
-	"strings"
-
-	releasev1 "helm.sh/helm/v4/pkg/release/v1"
-	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	"errors"
 
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
@@ -14,16 +10,12 @@ import (
 
 // confirm classifies the release, and settles with the chart and the secrets what its marks
 // leave open. It never returns statusUnconfirmed.
-func (s *Step) confirm(ctx context.Context, source *chart.Chart) (state, error) {
-	current, err := s.classify(ctx, source.Digest)
+func (s *Step) confirm(ctx context.Context, wanted target) (state, error) {
+	current, err := s.classify(ctx, wanted.chart.Digest)
 	if err != nil || (current.status != statusCurrent && current.status != statusUnconfirmed) {
 		return current, err
 	}
-	latest := current.history.Latest()
-	same, err := sameValues(s.values.all(), latest.Config)
-	if found, _ := marksOf(latest); err == nil && same && found.chart == "" {
-		same, err = s.sameChart(ctx, source, latest)
-	}
+	same, err := s.hasTarget(ctx, wanted, current.history.Latest())
 	switch {
 	case err != nil:
 		return state{}, s.secrets.error(err)
@@ -35,32 +27,46 @@ func (s *Step) confirm(ctx context.Context, source *chart.Chart) (state, error) 
 	return current, nil
 }
 
-// sameChart tells whether a revision that someone else made has this chart.
-func (s *Step) sameChart(ctx context.Context, source *chart.Chart, revision *helm.Revision) (bool, error) {
-	stored := revision.Chart
-	if stored.Name() != source.Name || stored.Metadata.Version != source.Version {
-		return false, nil
-	}
-	if !source.HasSubcharts() && !strings.Contains(revision.Manifest, "# Source: "+stored.Name()+"/charts/") {
-		digest, err := chart.Digest(stored)
-		return digest == source.Digest, err
-	}
-	// A revision does not store its subcharts, so only their output can be compared.
-	rendered, err := s.helm.Render(ctx, source, s.values.all(), revision.Version > 1)
-	if err != nil {
+// hasTarget tells whether a revision was made from the chart and the values. Its manifest counts only where
+// the configuration may have changed it: otherwise a difference is someone's edit, which adoption keeps.
+func (s *Step) hasTarget(ctx context.Context, wanted target, revision *helm.Revision) (bool, error) {
+	if same, err := sameValues(s.values.all(), revision.Config); !same || err != nil {
 		return false, err
 	}
-	sameHook := func(a, b *releasev1.Hook) bool { return strings.TrimSpace(a.Manifest) == strings.TrimSpace(b.Manifest) }
-	return slices.Equal(documents(rendered.Manifest), documents(revision.Manifest)) &&
-		slices.EqualFunc(rendered.Hooks, revision.Hooks, sameHook), nil
+	found, _ := marksOf(revision)
+	var same bool
+	var err error
+	switch {
+	case found.chart == "":
+		same, err = s.hasChart(ctx, wanted, revision)
+	case found.renderer != wanted.marks.renderer:
+		same, err = s.rendersAgain(ctx, wanted.chart, revision)
+	default:
+		return true, nil
+	}
+	// A chart that does not render is not the revision's, and the upgrade will say why.
+	if _, ofTemplate := errors.AsType[helm.TemplateError](err); ofTemplate {
+		return false, nil
+	}
+	return same, err
 }
 
-// documents splits a manifest into sorted documents, without the space between them, which differs among Helm's versions.
-func documents(manifest string) []string {
-	var all []string
-	for _, document := range releaseutil.SplitManifests(manifest) {
-		all = append(all, strings.TrimSpace(document))
+// hasChart is for a revision that the provider has neither made nor adopted.
+func (s *Step) hasChart(ctx context.Context, wanted target, revision *helm.Revision) (bool, error) {
+	stored := revision.Chart
+	if stored.Name() != wanted.chart.Name || stored.Metadata.Version != wanted.chart.Version {
+		return false, nil
 	}
-	slices.Sort(all)
-	return all
+	same, err := wanted.chart.HasOwnFilesOf(stored, s.values.all())
+	partial := wanted.chart.HasSubcharts() || chart.LacksSubcharts(stored, revision.Manifest)
+	if err != nil || !same && !partial {
+		return false, err
+	}
+	// Helm copies labels, so this tells of the last chart that the provider applied.
+	last := revision.Labels[labelChart]
+	if doubtful := partial && (!same || last != "" && last != wanted.marks.chart); !doubtful && s.spec.PostRenderer == nil {
+		return true, nil
+	}
+	differing, err := s.differing(ctx, wanted.chart, revision)
+	return len(differing) == 0, err
 }

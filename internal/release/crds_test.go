@@ -66,10 +66,12 @@ func TestCRDPolicies(t *testing.T) {
 
 	b.write("crds/slice.yaml", b.crd("slice", "second"))
 	b.write("charts/used/crds/tunnel.yaml", b.crd("tunnel", "second"))
+	assert.Contains(t, b.warnings(), `Keeps CRDs that differ from the chart's, unless crds is "create_and_upgrade": slices.`)
 	b.apply()
 	assert.Equal(t, "first", b.edition("slice"))
 
 	b.spec.CRDs = "Create-And-Upgrade"
+	assert.Equal(t, fmt.Sprintf("Release ID will get its CRDs: Replaces CRDs: slices.%[1]s, tunnels.%[1]s.", b.group()), b.warnings())
 	b.apply()
 	assert.Equal(t, []string{"second", "second"}, []string{b.edition("slice"), b.edition("tunnel")})
 	changes := b.guarded.Load()
@@ -83,15 +85,14 @@ func TestCRDsComeFirstAndAreNeverDeleted(t *testing.T) {
 	b.write("templates/slice.yaml", "{apiVersion: "+b.group()+"/v1, kind: Xslice, metadata: {name: one}}")
 	b.write("templates/tunnel.yaml", b.crd("tunnel", "first"))
 	b.write("templates/bearer.yaml", b.crd("bearer", "first"))
-	warnings, err := b.step().Preflight(t.Context())
-	require.NoError(t, err, "a kind that is still to come is no fault")
-	assert.Empty(t, warnings)
+	assert.Contains(t, b.warnings(), fmt.Sprintf("Creates CRDs: bearers.%[1]s, tunnels.%[1]s, slices.%[1]s.", b.group()), "a kind that is still to come is no fault")
 	b.apply()
 
 	b.remove("templates/tunnel.yaml")
+	assert.Contains(t, b.warnings(), "Leaves behind: CustomResourceDefinition tunnels.")
 	b.apply()
 	b.spec.UninstallOnDestroy = true
-	_, err = b.step().Destroy(t.Context())
+	_, err := b.step().Destroy(t.Context())
 	require.NoError(t, err)
 	assert.False(t, b.hasDeployment())
 	for _, kind := range []string{"slice", "tunnel", "bearer"} {

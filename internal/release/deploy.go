@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -18,10 +19,11 @@ const (
 	shareOfLastAction = 0.9
 )
 
-func patience(ctx context.Context, each time.Duration, share float64) helm.Patience {
+// patience shares out the time that remains beside what is reserved.
+func patience(ctx context.Context, each, reserved time.Duration, share float64) helm.Patience {
 	limits := helm.Patience{Each: each}
 	if deadline, ok := ctx.Deadline(); ok {
-		limits.Until = time.Now().Add(time.Duration(float64(time.Until(deadline)) * share))
+		limits.Until = time.Now().Add(time.Duration(float64(time.Until(deadline)-reserved) * share))
 	}
 	return limits
 }
@@ -32,22 +34,29 @@ func (s *Step) patience(ctx context.Context) helm.Patience {
 	if s.spec.rollsBack() {
 		share = shareBeforeRollback
 	}
-	return patience(ctx, s.spec.ReadyTimeout.Or(DefaultReadyTimeout), share)
+	return patience(ctx, s.spec.ReadyTimeout.Or(DefaultReadyTimeout), time.Duration(s.spec.StableFor), share)
 }
 
 // patienceToUndo is for rolling back and uninstalling, which a short ready_timeout should not cut off.
 func (s *Step) patienceToUndo(ctx context.Context) helm.Patience {
-	return patience(ctx, max(time.Duration(s.spec.ReadyTimeout), DefaultReadyTimeout), shareOfLastAction)
+	return patience(ctx, max(time.Duration(s.spec.ReadyTimeout), DefaultReadyTimeout), 0, shareOfLastAction)
 }
 
 func (s *Step) helmChange(patience helm.Patience, with marks) helm.Change {
 	return helm.Change{Patience: patience, MaxHistory: s.spec.maxHistory(), ForceConflicts: s.spec.ForceConflicts, Label: with.label}
 }
 
+// forward is the change that makes a new revision.
+func (s *Step) forward(ctx context.Context, wanted target) helm.Change {
+	change := s.helmChange(s.patience(ctx), wanted.marks)
+	change.WaitForJobs, change.Trial = s.spec.WaitForJobs, s.trial(wanted.monitor, change.Patience)
+	return change
+}
+
 // install runs the chart's install hooks again after a failed install, which an upgrade would not.
 func (s *Step) install(ctx context.Context, wanted target, before helm.History) error {
 	const verb = "installed"
-	rendered, err := s.helm.Render(ctx, wanted.chart, s.values.all(), false)
+	rendered, err := s.render(ctx, wanted, before)
 	if err != nil {
 		return s.failed(ctx, verb, err, before, nil)
 	}
@@ -56,7 +65,7 @@ func (s *Step) install(ctx context.Context, wanted target, before helm.History) 
 		return err
 	}
 	progress.Phase(ctx, fmt.Sprintf("installing %s %s", wanted.chart.Name, wanted.chart.Version))
-	if err := s.helm.Install(ctx, wanted.chart, s.values.all(), s.helmChange(s.patience(ctx), wanted.marks)); err != nil {
+	if err := s.helm.Install(ctx, wanted.chart, s.values.all(), s.forward(ctx, wanted)); err != nil {
 		if len(before) > 0 || takesOver {
 			// Uninstalling would remove what this run did not make.
 			return s.failed(ctx, verb, err, before, nil)
@@ -66,17 +75,35 @@ func (s *Step) install(ctx context.Context, wanted target, before helm.History) 
 	return s.finish(ctx, before)
 }
 
+// findExisting tells whether an install would take over objects that exist, and refuses those of Flux.
+func (s *Step) findExisting(ctx context.Context, rendered *helm.Revision) (bool, error) {
+	wanted := s.objectsOf(rendered)
+	live, err := s.helm.Read(ctx, wanted)
+	for key, found := range live {
+		if !key.IsCRD() {
+			err = cmp.Or(err, found.Err)
+		}
+	}
+	if err != nil {
+		return false, fmt.Errorf("looking for the objects of %s: %w", s.unit(), s.secrets.error(err))
+	}
+	return len(existing(wanted, live)) > 0, s.refuseFluxObjects(wanted, live)
+}
+
 func (s *Step) upgrade(ctx context.Context, wanted target, before helm.History) error {
 	progress.Phase(ctx, fmt.Sprintf("upgrading to %s %s", wanted.chart.Name, wanted.chart.Version))
-	err := s.helm.Upgrade(ctx, before.Latest(), wanted.chart, s.values.all(), s.helmChange(s.patience(ctx), wanted.marks))
-	switch {
-	case err == nil:
-		return s.finish(ctx, before)
-	case before.Deployed() == nil:
-		return s.failed(ctx, "upgraded", err, before, nil)
-	default:
-		return s.failed(ctx, "upgraded", err, before, s.rollBack)
+	var back undo
+	if good := before.Deployed(); good != nil {
+		ran, err := s.helm.Replicas(ctx, good)
+		if err != nil {
+			return s.failed(ctx, "upgraded", err, before, nil)
+		}
+		back = func(ctx context.Context, before helm.History) (string, error) { return s.rollBack(ctx, before, ran) }
 	}
+	if err := s.helm.Upgrade(ctx, before.Latest(), wanted.chart, s.values.all(), s.forward(ctx, wanted)); err != nil {
+		return s.failed(ctx, "upgraded", err, before, back)
+	}
+	return s.finish(ctx, before)
 }
 
 // finish removes what the failed attempts before a good revision left behind.
@@ -147,14 +174,14 @@ func isOurAttempt(latest *helm.Revision, before helm.History) bool {
 	return ours
 }
 
-func (s *Step) rollBack(ctx context.Context, before helm.History) (string, error) {
+func (s *Step) rollBack(ctx context.Context, before helm.History, ran helm.Replicas) (string, error) {
 	good := before.Deployed()
 	done := fmt.Sprintf("rolled back to revision %d", good.Version)
 	progress.Phase(ctx, fmt.Sprintf("rolling back to revision %d", good.Version))
 
 	hiding := s.alsoHiding(good)
 	carried, _ := marksOf(good)
-	if err := hiding.helm.Rollback(ctx, good, s.helmChange(s.patienceToUndo(ctx), carried)); err != nil {
+	if err := hiding.helm.Rollback(ctx, good, ran, s.helmChange(s.patienceToUndo(ctx), carried)); err != nil {
 		return done, hiding.secrets.error(err)
 	}
 	progress.Phase(ctx, done)

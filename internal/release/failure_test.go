@@ -191,10 +191,7 @@ func TestPendingRevisionOfSomeoneElseIsRecoveredOnlyWhenOld(t *testing.T) {
 
 	requireFailure(t, b.run(), "", "older than recover_pending_after (1h0m0s)")
 	assert.EqualValues(t, 1, b.guarded.Load())
-	warnings, err := b.step().Preflight(t.Context())
-	require.NoError(t, err)
-	require.Len(t, warnings, 1)
-	assert.Contains(t, warnings[0].Detail, "revision 2 is pending-upgrade, started outside Terraform")
+	assert.Contains(t, b.warnings(), "cannot be changed yet: revision 2 is pending-upgrade, started outside Terraform")
 
 	b.spec.RecoverPendingAfter = step.Duration(time.Second)
 	b.eventually(func() bool { return strings.HasSuffix(b.pending(), "over 1s ago") })

@@ -1,8 +1,8 @@
 package release
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
+	"terraform.local/terraform-provider-upgrade/internal/release/helm"
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Flux's helm-controller writes these labels into every object of the manifests that it
@@ -13,7 +13,7 @@ const (
 )
 
 // fluxOwner is the HelmRelease, as NAMESPACE/NAME, that one of the objects names. It is empty when none does.
-func fluxOwner(objects []metav1.Object) string {
+func fluxOwner(objects manifest.Objects) string {
 	for _, object := range objects {
 		if labels := object.GetLabels(); labels[fluxNameLabel] != "" {
 			return labels[fluxNamespaceLabel] + "/" + labels[fluxNameLabel]
@@ -22,14 +22,21 @@ func fluxOwner(objects []metav1.Object) string {
 	return ""
 }
 
-// manifestObjects returns the metadata of the documents in a manifest that have any.
-func manifestObjects(manifest string) []metav1.Object {
-	var objects []metav1.Object
-	for _, document := range documents(manifest) {
-		var object metav1.PartialObjectMetadata
-		if yaml.Unmarshal([]byte(document), &object) == nil {
-			objects = append(objects, &object)
+// refuseFluxObjects is for an install. Flux can store a release outside its namespace, where it looks as if it were not installed.
+func (s *Step) refuseFluxObjects(wanted manifest.Objects, live map[manifest.Key]helm.Live) error {
+	if owner := fluxOwner(existing(wanted, live)); owner != "" {
+		return s.refusal(state{status: statusFlux, reason: "its objects are managed by Flux's HelmRelease " + owner})
+	}
+	return nil
+}
+
+// existing leaves out CustomResourceDefinitions, which nothing here deletes.
+func existing(wanted manifest.Objects, live map[manifest.Key]helm.Live) manifest.Objects {
+	found := manifest.Objects{}
+	for key := range wanted {
+		if live[key].Object != nil && !key.IsCRD() {
+			found[key] = live[key].Object
 		}
 	}
-	return objects
+	return found
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strconv"
 
+	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -21,8 +22,12 @@ const (
 	labelChart    = kube.Prefix + "chart"
 	labelValues   = kube.Prefix + "values"
 	labelSecrets  = kube.Prefix + "values-wo-version"
+	labelRenderer = kube.Prefix + "post-renderer"
+	labelAdopted  = kube.Prefix + "adopted"
 
-	marksFormat = 1
+	plainFormat = "1"
+	// rendererFormat keeps a release that knows no post-renderer from dropping its edits.
+	rendererFormat = "2"
 )
 
 // marks records what a revision was made from, so that it can be compared with a Spec without
@@ -32,6 +37,10 @@ type marks struct {
 	values string
 	// secrets stands for values_wo_version, and is empty without one.
 	secrets string
+	// renderer stands for the post-renderer's script, and is empty without one.
+	renderer string
+	// adopted means that someone else rendered the manifest.
+	adopted bool
 }
 
 func (s *Step) marksFor(chartDigest string) (marks, error) {
@@ -42,9 +51,17 @@ func (s *Step) marksFor(chartDigest string) (marks, error) {
 	return marks{
 		chart: s.fingerprint(chartDigest),
 		// JSON alone hides that a template prints 1000000 from YAML as 1e+06, and from `set` in full.
-		values:  s.fingerprint(fmt.Sprintf("%s %v", encoded, s.values.public)),
-		secrets: s.fingerprint(s.spec.SecretValuesVersion),
+		values:   s.fingerprint(fmt.Sprintf("%s %v", encoded, s.values.public)),
+		secrets:  s.fingerprint(s.spec.SecretValuesVersion),
+		renderer: s.rendererMark(),
 	}, nil
+}
+
+func (s *Step) rendererMark() string {
+	if s.spec.PostRenderer == nil {
+		return ""
+	}
+	return s.fingerprint(host.CleanScript(s.spec.PostRenderer.Run))
 }
 
 // fingerprint fits text in a label, salted with the release's name. It is empty for empty text.
@@ -58,12 +75,20 @@ func (s *Step) fingerprint(text string) string {
 // label implements helm.Labeller.
 func (m marks) label(revision int, labels map[string]string) {
 	maps.Copy(labels, map[string]string{
-		labelFormat:   strconv.Itoa(marksFormat),
+		labelFormat:   plainFormat,
 		labelRevision: strconv.Itoa(revision),
 		labelChart:    m.chart,
 		labelValues:   m.values,
 		labelSecrets:  m.secrets,
 	})
+	delete(labels, labelRenderer)
+	delete(labels, labelAdopted)
+	if m.renderer != "" {
+		labels[labelFormat], labels[labelRenderer] = rendererFormat, m.renderer
+	}
+	if m.adopted {
+		labels[labelAdopted] = "true"
+	}
 }
 
 // marksOf returns a revision's own marks. A revision with none was neither made nor adopted by this provider.
@@ -73,21 +98,23 @@ func marksOf(revision *helm.Revision) (found marks, ours bool) {
 		return marks{secrets: revision.Labels[labelSecrets]}, false
 	}
 	return marks{
-		chart:   revision.Labels[labelChart],
-		values:  revision.Labels[labelValues],
-		secrets: revision.Labels[labelSecrets],
+		chart:    revision.Labels[labelChart],
+		values:   revision.Labels[labelValues],
+		secrets:  revision.Labels[labelSecrets],
+		renderer: revision.Labels[labelRenderer],
+		adopted:  revision.Labels[labelAdopted] != "",
 	}, true
 }
 
 func checkFormat(revision *helm.Revision) error {
 	format, marked := revision.Labels[labelFormat]
-	if !marked || format == strconv.Itoa(marksFormat) {
+	if !marked || format == plainFormat || format == rendererFormat {
 		return nil
 	}
 	return &step.Failure{
 		Summary: fmt.Sprintf("Cannot read release %s/%s", revision.Namespace, revision.Name),
-		Cause: fmt.Errorf("the labels of revision %d have format %s, and this provider reads formats up to %d",
-			revision.Version, format, marksFormat),
+		Cause: fmt.Errorf("the labels of revision %d have format %s, and this provider reads formats up to %s",
+			revision.Version, format, rendererFormat),
 		Remedy: "Use the newer release of the provider that wrote them.",
 	}
 }

@@ -2,88 +2,84 @@ package release
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
 	"terraform.local/terraform-provider-upgrade/internal/step"
-	"terraform.local/terraform-provider-upgrade/internal/version"
 )
 
 // Preflight implements step.Preflighter.
 func (s *Step) Preflight(ctx context.Context) ([]step.Warning, error) {
-	source, err := s.loadChart(ctx)
+	wanted, err := s.target(ctx)
 	if err != nil {
-		return nil, err
+		return s.withoutRepository(ctx, err)
 	}
-	current, err := s.classify(ctx, source.Digest)
+	current, err := s.confirm(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
 	if current.status == statusFlux {
 		return nil, s.refusal(current)
 	}
+	s = s.alsoHiding(current.history...)
 
-	warnings := s.surprises(current, source)
-	if s.Caution != nil && current.status != statusCurrent && current.status != statusAdoptable {
-		warnings = append(warnings, s.Caution(ctx)...)
+	var warnings []step.Warning
+	for _, failure := range step.Failures(s.refusal(current), "") {
+		warnings = append(warnings, step.Warning{Summary: failure.Summary + " yet", Detail: failure.Detail()})
 	}
-	rendered, err := s.helm.Render(ctx, source, s.values.all(), current.history.EverServed())
+	if current.makesRevision() {
+		warnings = append(warnings, s.trialWarnings(ctx)...)
+		if s.Caution != nil {
+			warnings = append(warnings, s.Caution(ctx)...)
+		}
+	}
+	p := &preview{Step: s, wanted: wanted, current: current}
+	rendered, err := s.render(ctx, wanted, current.history)
+	if err != nil && !current.makesRevision() {
+		rendered, err = current.history.Latest(), nil
+	}
 	if err != nil {
-		// Templates can look at the cluster, which the steps before this one may yet change.
-		return append(warnings, step.Warning{
-			Summary: fmt.Sprintf("Chart %s does not render for %s", source.Name, s.unit()),
-			Detail:  s.secrets.text(err.Error()) + "\nThe apply will fail here, unless the cause is in the cluster and goes away first.",
-		}), nil
+		more, err := s.unrendered(wanted.chart, err)
+		return slices.Concat(p.summary(), warnings, more), err
 	}
 	objects := s.replicatedByKind(rendered.Manifest)
 	warnings = append(warnings, s.budgetWarnings(objects)...)
 	if s.Placement != nil {
 		warnings = append(warnings, s.Placement(ctx, s.spec.ID(), podSpecs(objects))...)
 	}
-	if current.status == statusAbsent {
-		_, err = s.findExisting(ctx, rendered)
+	if err := p.look(ctx, rendered); err != nil {
+		return warnings, fmt.Errorf("looking at the objects of %s: %w", s.unit(), s.secrets.error(err))
 	}
-	return warnings, err
+	return append(p.summary(), warnings...), p.obstacles()
 }
 
-func (s *Step) surprises(current state, source *chart.Chart) []step.Warning {
-	var warnings []step.Warning
-	for _, failure := range step.Failures(s.refusal(current), "") {
-		warnings = append(warnings, step.Warning{Summary: failure.Summary + " yet", Detail: failure.Detail()})
+// render gives the revision that would follow a history.
+func (s *Step) render(ctx context.Context, wanted target, history helm.History) (*helm.Revision, error) {
+	as := helm.Rendering{Kinds: wanted.definitions.Kinds()}
+	if history.EverServed() {
+		as.Follows = history.Latest().Version
 	}
-	deployed := current.history.Deployed()
+	return s.helm.Render(ctx, wanted.chart, s.values.all(), as)
+}
+
+// unrendered fails the plan if the cause cannot lie in the cluster, which the steps before this one may yet change.
+func (s *Step) unrendered(source *chart.Chart, err error) ([]step.Warning, error) {
+	if failure, ok := errors.AsType[*step.Failure](err); ok {
+		return nil, failure
+	}
+	summary := fmt.Sprintf("Chart %s does not render for %s", source.Name, s.unit())
+	_, ofTemplate := errors.AsType[helm.TemplateError](err)
 	switch {
-	case deployed == nil:
-	case deployed.Chart.Name() != source.Name:
-		warnings = append(warnings, step.Warning{
-			Summary: "Release " + s.spec.ID() + " will get another chart",
-			Detail:  fmt.Sprintf("Chart %s replaces chart %s, whose objects will be deleted.", source.Name, deployed.Chart.Name()),
-		})
-	case isDowngrade(deployed.Chart.Metadata.Version, source.Version):
-		warnings = append(warnings, step.Warning{
-			Summary: "Release " + s.spec.ID() + " will be downgraded",
-			Detail:  fmt.Sprintf("Chart %s goes from %s back to %s.", source.Name, deployed.Chart.Metadata.Version, source.Version),
-		})
+	case !ofTemplate:
+		return nil, s.secrets.error(err)
+	case source.LooksAtCluster(s.values.all()):
+		return []step.Warning{{
+			Summary: summary,
+			Detail:  s.secrets.text(err.Error()) + "\nThe apply will fail here, unless the cause is in the cluster and goes away first.",
+		}}, nil
 	}
-	return warnings
-}
-
-func isDowngrade(from, to string) bool {
-	old, oldErr := version.Parse(from)
-	wanted, wantedErr := version.Parse(to)
-	return oldErr == nil && wantedErr == nil && wanted.Before(old)
-}
-
-// findExisting tells whether an install would take over objects that exist, and refuses those of
-// Flux. Flux can store a release outside its namespace, where it looks as if it were not installed.
-func (s *Step) findExisting(ctx context.Context, rendered *helm.Revision) (bool, error) {
-	live, err := s.helm.Existing(ctx, rendered.Manifest)
-	if err != nil {
-		return false, fmt.Errorf("looking for the objects of %s: %w", s.unit(), s.secrets.error(err))
-	}
-	if owner := fluxOwner(live); owner != "" {
-		return true, s.refusal(state{status: statusFlux, reason: "its objects are managed by Flux's HelmRelease " + owner})
-	}
-	return len(live) > 0, nil
+	return nil, &step.Failure{Summary: summary, Cause: s.secrets.error(err), Remedy: "Correct the chart or its values.", Mendable: source.NamesKubernetesVersion()}
 }

@@ -4,15 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -20,24 +24,29 @@ import (
 type target struct {
 	chart *chart.Chart
 	crds  helm.CRDs
-	marks marks
+	// definitions are the objects of crds.
+	definitions manifest.Objects
+	marks       marks
+	// monitor is nil without health checks, and until a revision is to be made.
+	monitor *health.Monitor
 }
 
 // Run implements step.Step. It passes the guard and takes the lease only when something is to be changed.
 func (s *Step) Run(ctx context.Context) error {
 	ctx = progress.WithUnit(ctx, s.unit())
 	wanted, err := s.target(ctx)
-	if err != nil {
+	if s.warnings = nil; err != nil {
+		s.warnings, err = s.withoutRepository(ctx, err)
 		return err
 	}
-	current, err := s.confirm(ctx, wanted.chart)
+	current, err := s.confirm(ctx, wanted)
 	if err != nil {
 		return err
 	}
 	if err := s.refusal(current); err != nil {
 		return err
 	}
-	if current.status == statusCurrent || current.status == statusAdoptable {
+	if !current.makesRevision() {
 		behind, err := s.helm.CRDsBehind(ctx, wanted.crds)
 		if err != nil {
 			return s.crdFailure(err)
@@ -47,6 +56,16 @@ func (s *Step) Run(ctx context.Context) error {
 		}
 	}
 
+	if wanted.monitor, err = s.monitor(); err != nil {
+		return err
+	}
+	if s.spec.PostRenderer != nil {
+		// Its failure must come before the CRDs change. Any other waits for them.
+		_, err := s.render(ctx, wanted, current.history)
+		if failure, ok := errors.AsType[*step.Failure](err); ok {
+			return failure
+		}
+	}
 	createNamespace, err := s.needsNamespace(ctx)
 	if err != nil {
 		return err
@@ -66,12 +85,15 @@ func (s *Step) target(ctx context.Context) (target, error) {
 	if err != nil {
 		return target{}, err
 	}
-	wanted := target{chart: source}
+	wanted := target{chart: source, definitions: manifest.Objects{}}
 	if policy := s.spec.CRDs.normal(); policy != SkipCRDs {
 		wanted.crds.Upgrade = policy == CreateAndUpgradeCRDs
 		if wanted.crds.Files, err = source.CRDs(s.values.all()); err != nil {
 			return target{}, s.crdFailure(err)
 		}
+	}
+	for _, file := range slices.Backward(wanted.crds.Files) {
+		maps.Copy(wanted.definitions, manifest.Read(string(file.File.Data), s.spec.Namespace))
 	}
 	wanted.marks, err = s.marksFor(source.Digest)
 	return wanted, err
@@ -99,7 +121,7 @@ func (s *Step) sweepLease(ctx context.Context) error {
 
 // change observes again, since the lease's last holder may have moved the release.
 func (s *Step) change(ctx context.Context, wanted target) error {
-	current, err := s.confirm(ctx, wanted.chart)
+	current, err := s.confirm(ctx, wanted)
 	if err != nil {
 		return err
 	}
@@ -136,6 +158,8 @@ func (s *Step) converge(ctx context.Context, wanted target, current state) error
 
 // adopt needs no lease: a revision's content never changes, so its marks stay true whoever else is at work.
 func (s *Step) adopt(ctx context.Context, wanted target, latest *helm.Revision) error {
+	found, _ := marksOf(latest)
+	wanted.marks.adopted = found.adopted || found.chart == ""
 	if err := s.helm.Relabel(ctx, latest, wanted.marks.label); err != nil {
 		return fmt.Errorf("labelling revision %d of %s: %w", latest.Version, s.unit(), err)
 	}
@@ -148,7 +172,7 @@ func (s *Step) recover(ctx context.Context, wanted target, latest *helm.Revision
 	if err := s.helm.MarkFailed(ctx, latest); err != nil {
 		return fmt.Errorf("marking revision %d of %s as failed: %w", latest.Version, s.unit(), err)
 	}
-	current, err := s.confirm(ctx, wanted.chart)
+	current, err := s.confirm(ctx, wanted)
 	if err != nil {
 		return err
 	}

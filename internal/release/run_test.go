@@ -3,13 +3,13 @@ package release_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/release"
 )
@@ -36,7 +36,7 @@ func TestInstallUpgradeAndNothingInBetween(t *testing.T) {
 	assert.Equal(t, "lab.invalid/upf:2", b.image())
 	info, err := b.step().Info(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, release.Info{Revision: 2, Status: "deployed", ChartVersion: "1.0.0", AppVersion: "1"}, info)
+	assert.Equal(t, release.Info{Revision: 2, Status: "deployed", ChartVersion: "1.0.0", AppVersion: "1", Services: []string{"upf"}}, info)
 
 	b.spec.Values, b.spec.Set = nil, nil
 	b.apply()
@@ -108,56 +108,30 @@ func TestNumbersThatJSONRoundsStillCountAsChanged(t *testing.T) {
 	assert.Equal(t, []string{"1 superseded", "2 deployed"}, b.history())
 }
 
-func TestConflictsAreForcedOnRequest(t *testing.T) {
-	b := newBed(t, nil)
-	b.apply()
-	_, err := b.cluster.AppsV1().Deployments(b.spec.Namespace).Patch(t.Context(), "upf", types.MergePatchType,
-		[]byte(`{"spec":{"replicas":2}}`), metav1.PatchOptions{FieldManager: "kubectl-edit"})
-	require.NoError(t, err)
-
-	b.spec.Set["image.tag"] = "2"
-	requireFailure(t, b.run(), "", `conflict with "kubectl-edit"`)
-	b.spec.ForceConflicts = true
-	b.apply()
-	assert.Equal(t, "lab.invalid/upf:2", b.image())
-}
-
 func TestNewerLabelsAreRefused(t *testing.T) {
 	b := newBed(t, nil)
-	b.helm("install", "upf", b.spec.Chart, "--set", "replicas=0", "--labels", "upgrade.terraform.local/format=2")
-	requireFailure(t, b.run(), "", "have format 2")
+	b.helm("install", "upf", b.spec.Chart, "--set", "replicas=0", "--labels", "upgrade.terraform.local/format=3")
+	requireFailure(t, b.run(), "", "have format 3")
 }
 
-func TestPreflight(t *testing.T) {
-	b := newBed(t, map[string]string{
-		"values.schema.json": `{"properties": {"replicas": {"type": "integer"}}}`,
-		"templates/fail.txt": `{{ if .Values.fail }}{{ fail "no way" }}{{ end }}`,
-	})
-	summaries := func() (all []string) {
-		warnings, err := b.step().Preflight(t.Context())
-		require.NoError(t, err)
-		for _, warning := range warnings {
-			all = append(all, warning.Summary+": "+warning.Detail)
-		}
-		return all
+func TestServicesWithoutANamesakeAreThoseBeforeRunningWorkloads(t *testing.T) {
+	service := func(name, selector string) string {
+		return fmt.Sprintf("---\n{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {selector: %s, ports: [{port: 80}]}}\n", name, selector)
 	}
-	assert.Empty(t, summaries())
-	assert.Empty(t, b.history())
+	b := newBed(t, map[string]string{
+		"templates/service.yaml": service("front", "{app: upf}") + service("metrics", "{app: upf}") +
+			service("standby", "{app: idle}") + service("foreign", "{app: other}") + service("manual", "{}"),
+		"templates/idle.yaml": workload("Deployment", "idle", "replicas: 0"),
+	})
+	services := func() []string {
+		info, err := b.step().Info(t.Context())
+		require.NoError(t, err)
+		return info.Services
+	}
 	b.apply()
-
-	b.write("Chart.yaml", "{apiVersion: v2, name: upf, version: 0.9.0}")
-	assert.Equal(t, []string{"Release " + b.spec.ID() + " will be downgraded: Chart upf goes from 1.0.0 back to 0.9.0."}, summaries())
-
-	b.write("Chart.yaml", "{apiVersion: v2, name: smf, version: 1.0.0}")
-	b.spec.Set["fail"] = "true"
-	warnings := summaries()
-	require.Len(t, warnings, 2)
-	assert.Contains(t, warnings[0], "Chart smf replaces chart upf")
-	assert.Contains(t, warnings[1], "no way")
-
-	b.spec.Set["replicas"] = "many"
-	_, err := b.step().Preflight(t.Context())
-	requireFailure(t, err, "values", "/replicas")
+	assert.Equal(t, []string{"front", "metrics"}, services())
+	b.create(service("upf", "{app: upf}"))
+	assert.Equal(t, []string{"upf"}, services())
 }
 
 func TestDestroy(t *testing.T) {

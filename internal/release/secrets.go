@@ -97,3 +97,30 @@ func storedSecrets(public chart.Values, revisions ...*helm.Revision) []string {
 	}
 	return secrets
 }
+
+// hidden scrubs the plan's own text, which has names and numbers but no values. So it looks
+// only for what cannot be there by chance, and not for an old value of a key that is public.
+func (p *preview) hidden() scrubber {
+	const shortest = 6
+	secrets := leaves(p.values.secret)
+	for _, revision := range p.current.history {
+		if revision.Labels[labelSecrets] != "" {
+			secrets = append(secrets, privateLeaves(revision.Config, p.values.public, p.values.secret)...)
+		}
+	}
+	return newScrubber(slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortest }))
+}
+
+// privateLeaves lists those of stored values whose keys are now secret or gone.
+func privateLeaves(stored, public, secret chart.Values) (found []string) {
+	for name, value := range stored {
+		publicBelow, _ := public[name].(chart.Values)
+		secretBelow, _ := secret[name].(chart.Values)
+		if below, isMap := value.(chart.Values); isMap {
+			found = append(found, privateLeaves(below, publicBelow, secretBelow)...)
+		} else if public[name] == nil || secret[name] != nil {
+			found = append(found, leaves(value)...)
+		}
+	}
+	return found
+}

@@ -9,6 +9,8 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -34,6 +36,12 @@ type Spec struct {
 	// SecretValues is absent when observing and destroying.
 	SecretValues        []string `json:"values_wo"`
 	SecretValuesVersion string   `json:"values_wo_version"`
+
+	PostRenderer *host.Spec `json:"post_renderer"`
+
+	WaitForJobs bool          `json:"wait_for_jobs"`
+	Health      *health.Spec  `json:"health"`
+	StableFor   step.Duration `json:"stable_for"`
 
 	CRDs                CRDPolicy     `json:"crds"`
 	CreateNamespace     bool          `json:"create_namespace"`
@@ -66,7 +74,7 @@ func (p CRDPolicy) normal() CRDPolicy {
 // Validate checks what it can without files, the environment or the network.
 func (s Spec) Validate() error {
 	_, valuesErr := s.values()
-	return errors.Join(s.validateIdentity(), s.Source.Validate(), valuesErr, s.validatePolicy())
+	return errors.Join(s.validateIdentity(), s.Source.Validate(), valuesErr, s.validatePolicy(), s.validateTrial())
 }
 
 func (s Spec) validateIdentity() error {
@@ -88,6 +96,9 @@ func (s Spec) validatePolicy() error {
 	default:
 		problems = append(problems, step.Invalid("crds",
 			fmt.Errorf("%.40q is not %q, %q or %q", s.CRDs, SkipCRDs, CreateCRDs, CreateAndUpgradeCRDs)))
+	}
+	if s.PostRenderer != nil {
+		problems = append(problems, s.PostRenderer.Validate("post_renderer"))
 	}
 	if s.maxHistory() < 0 {
 		problems = append(problems, step.Invalid("max_history", errors.New("it is negative: use 0 for no limit")))

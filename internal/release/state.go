@@ -44,6 +44,9 @@ type state struct {
 	history helm.History
 }
 
+// makesRevision is for a state that has been confirmed.
+func (s state) makesRevision() bool { return s.status != statusCurrent && s.status != statusAdoptable }
+
 // classify observes the release. It needs neither the chart nor the write-only values.
 // An empty chartDigest stands for any chart of the right version.
 func (s *Step) classify(ctx context.Context, chartDigest string) (state, error) {
@@ -62,7 +65,7 @@ func (s *Step) classify(ctx context.Context, chartDigest string) (state, error) 
 	if err := checkFormat(latest); err != nil {
 		return state{}, err
 	}
-	if owner := fluxOwner(manifestObjects(latest.Manifest)); owner != "" {
+	if owner := fluxOwner(s.objectsOf(latest)); owner != "" {
 		return is(statusFlux, "managed by Flux's HelmRelease %s", owner)
 	}
 	wanted, err := s.marksFor(chartDigest)
@@ -98,6 +101,8 @@ func (s *Step) classify(ctx context.Context, chartDigest string) (state, error) 
 		return is(statusOutdated, "revision %d has other chart files", latest.Version)
 	case found.values != wanted.values:
 		return is(statusOutdated, "revision %d has other values", latest.Version)
+	case found.renderer != wanted.renderer:
+		return is(statusUnconfirmed, "revision %d has another post_renderer", latest.Version)
 	case found.secrets != wanted.secrets:
 		return is(statusUnconfirmed, "revision %d has another values_wo_version", latest.Version)
 	default:

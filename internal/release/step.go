@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
@@ -25,19 +27,26 @@ type Step struct {
 	Caution func(context.Context) []step.Warning
 	// Placement (optional) warns of the nodes on which the release's workloads, by name, could run.
 	Placement func(ctx context.Context, release string, workloads map[string]corev1.PodSpec) []step.Warning
+	// Defined are the kinds whose CRDs the plan's earlier releases bring, and Defines (optional) is told of this one's.
+	Defined []schema.GroupVersionKind
+	Defines func([]schema.GroupVersionKind)
+	// Health serves the Spec's checks.
+	Health health.Dependencies
 
-	spec    Spec
-	values  values
-	secrets scrubber
-	cluster *kube.Cluster
-	helm    helm.Client
-	guard   Guard
+	warnings []step.Warning
+	spec     Spec
+	values   values
+	secrets  scrubber
+	cluster  *kube.Cluster
+	helm     helm.Client
+	guard    Guard
 }
 
 var (
 	_ step.Step        = (*Step)(nil)
 	_ step.Preflighter = (*Step)(nil)
 	_ step.Destroyer   = (*Step)(nil)
+	_ step.Warner      = (*Step)(nil)
 	_ step.Locator     = (*Step)(nil)
 )
 
@@ -65,6 +74,9 @@ func (s *Step) alsoHiding(revisions ...*helm.Revision) *Step {
 	hiding := *s
 	hiding.secrets = newScrubber(slices.Concat(leaves(s.values.secret), storedSecrets(s.values.public, revisions...)))
 	hiding.helm.Scrub = hiding.secrets.text
+	if s.spec.PostRenderer != nil {
+		hiding.helm.PostRender = s.postRender
+	}
 	return &hiding
 }
 
@@ -86,6 +98,8 @@ type Info struct {
 	Status       string
 	ChartVersion string
 	AppVersion   string
+	// Services are those by which to check the release.
+	Services []string
 }
 
 // ErrNotFound means that a release has no revision.
@@ -101,12 +115,14 @@ func (s *Step) Info(ctx context.Context) (Info, error) {
 	if latest == nil {
 		return Info{}, fmt.Errorf("%s: %w", s.spec.ID(), ErrNotFound)
 	}
+	services, err := s.services(ctx, latest)
 	return Info{
+		Services:     services,
 		Revision:     latest.Version,
 		Status:       latest.Info.Status.String(),
 		ChartVersion: latest.Chart.Metadata.Version,
 		AppVersion:   latest.Chart.AppVersion(),
-	}, nil
+	}, err
 }
 
 func (s *Step) unit() string { return "release " + s.spec.ID() }

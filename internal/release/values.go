@@ -13,6 +13,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -122,4 +123,31 @@ func sameValues(wanted, stored chart.Values) (bool, error) {
 		return false, err
 	}
 	return maps.EqualFunc(decoded, stored, reflect.DeepEqual), nil
+}
+
+// droppedValues lists the keys of a revision's values that wanted lacks.
+func droppedValues(stored, wanted chart.Values) (keys []string) {
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		replacement, given := wanted[name]
+		key := strings.ReplaceAll(name, ".", `\.`)
+		storedBelow, _ := stored[name].(chart.Values)
+		wantedBelow, isMap := replacement.(chart.Values)
+		switch {
+		case storedBelow != nil && (isMap || !given):
+			for _, below := range droppedValues(storedBelow, wantedBelow) {
+				keys = append(keys, key+"."+below)
+			}
+		case !given:
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// withIntegers gives stored values their whole numbers back as `helm --set` makes them.
+func withIntegers(stored chart.Values) chart.Values {
+	values := chart.Values{}
+	encoded, _ := json.Marshal(stored) //nolint:errchkjson // They came from JSON.
+	_ = utiljson.Unmarshal(encoded, &values)
+	return values
 }

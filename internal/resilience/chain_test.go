@@ -127,15 +127,13 @@ func (r *run) errors() string {
 	return errors
 }
 
-// kill ends terraform and the provider at once, and reports whether they were running.
-func (r *run) kill() bool {
+// kill ends terraform and the provider at once.
+func (r *run) kill() {
 	select {
 	case <-r.ended:
-		return false
 	default:
-		err := syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL)
+		_ = syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL) // It may have ended.
 		<-r.ended
-		return err == nil
 	}
 }
 

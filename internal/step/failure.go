@@ -24,6 +24,8 @@ type Failure struct {
 	Held []string
 	// Attribute is the dotted path of the input at fault, when one is.
 	Attribute string
+	// Mendable means that an earlier step could remove the cause. A plan in which one is still to run only warns of it.
+	Mendable bool
 	// Kind and Objects (optional) say for programs what sort of obstacle it is, and what it touches.
 	Kind    string
 	Objects []string

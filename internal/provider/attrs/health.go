@@ -22,7 +22,7 @@ func Health(required bool) schema.SingleNestedAttribute {
 			"success_count": optionalCount("How many passes in a row bring a check online. Defaults to 3."),
 			"failure_count": optionalCount("How many failures in a row take a check offline. Defaults to 2."),
 			"deadline": Duration("How long each wait for health may take. Defaults to `10m` on a node pool, to `host_timeout` on hosts " +
-				"and chassis, and to the step's `timeouts` in a verification."),
+				"and chassis, to `ready_timeout` plus `stable_for` on a release, and to the step's `timeouts` in a verification."),
 			"checks": schema.MapNestedAttribute{
 				Required:            true,
 				MarkdownDescription: "At least one check, by any name. Each sets exactly one kind.",

@@ -1,6 +1,11 @@
 package clients
 
-import "sync"
+import (
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
 
 // Action is what a plan does with a resource.
 type Action int
@@ -14,6 +19,7 @@ const (
 type Planned struct {
 	mutex   sync.Mutex
 	actions map[string]Action
+	kinds   []schema.GroupVersionKind
 }
 
 // Note reports whether the plan also does the opposite with the object.
@@ -30,9 +36,24 @@ func (p *Planned) Note(object string, action Action) (both bool) {
 	return false
 }
 
+// Define notes the kinds whose CRDs the plan creates. Terraform plans a resource after those that it depends on.
+func (p *Planned) Define(kinds []schema.GroupVersionKind) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.kinds = append(p.kinds, kinds...)
+}
+
+// Defined returns the kinds that have been noted so far.
+func (p *Planned) Defined() []schema.GroupVersionKind {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return slices.Clone(p.kinds)
+}
+
 // Forget ends a plan. Under "terraform test", one provider serves several.
 func (p *Planned) Forget() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	clear(p.actions)
+	p.kinds = nil
 }

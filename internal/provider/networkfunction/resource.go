@@ -27,20 +27,21 @@ type model struct {
 func New() resource.Resource {
 	return pinChart(stepresource.New(stepresource.Definition[model, *release.Step]{
 		Name: "network_function",
-		Description: "Installs, adopts or upgrades a Helm release once its node pool is up to date, waits until it is ready, " +
-			"and rolls back if it fails. The `helm` CLI sees an ordinary release. " +
+		Description: "Installs, adopts or upgrades a Helm release once its node pool is up to date, waits until it is ready " +
+			"and healthy, and rolls back if it is not. The plan says what will change. The `helm` CLI sees an ordinary release. " +
 			"Destroy leaves it running, with a warning, unless `uninstall_on_destroy` is set.",
-		Timeout:  30 * time.Minute,
-		Inputs:   inputs(),
-		Validate: model.Validate,
-		Identity: identity,
-		Undoes:   func(m model) string { return "release " + m.ID() },
-		Build:    build,
-		Derived:  derived(),
-		Derive:   derive,
-		Results:  results(),
-		Report:   report,
-		Import:   importID,
+		Timeout:   30 * time.Minute,
+		Inputs:    inputs(),
+		Validate:  model.Validate,
+		Identity:  identity,
+		Undoes:    func(m model) string { return "release " + m.ID() },
+		Build:     build,
+		StableFor: func(m model) time.Duration { return time.Duration(m.StableFor) },
+		Derived:   derived(),
+		Derive:    derive,
+		Results:   results(),
+		Report:    report,
+		Import:    importID,
 	}))
 }
 
@@ -63,10 +64,14 @@ func build(ctx context.Context, set *clients.Set, m model) (*release.Step, error
 	}
 	m.ChartDigest = pinnedDigest(ctx)
 	built, err := release.New(cluster, m.Spec, guard)
-	if err == nil && pool != nil {
+	if err != nil {
+		return nil, err
+	}
+	built.Health, built.Defined, built.Defines = set.Health(), set.Planned.Defined(), set.Planned.Define
+	if pool != nil {
 		built.Caution, built.Placement = pool.WindowWarnings, pool.UnfitNodes
 	}
-	return built, err
+	return built, nil
 }
 
 func derive(m model) (stepresource.Values, error) {
@@ -87,7 +92,9 @@ func report(ctx context.Context, step *release.Step) (stepresource.Values, error
 	} else if err != nil {
 		return nil, err
 	}
+	services, _ := types.ListValueFrom(ctx, types.StringType, append([]string{}, info.Services...)) // Strings always convert.
 	return stepresource.Values{
+		"services":      services,
 		"revision":      types.Int64Value(int64(info.Revision)),
 		"status":        types.StringValue(info.Status),
 		"chart_version": types.StringValue(info.ChartVersion),

@@ -200,3 +200,43 @@ func TestWriteOnlyValuesStayOutOfPlanAndState(t *testing.T) {
 	}
 	acctest.Run(t, resource.TestCase{Steps: []resource.TestStep{rotate("1", 1), rotate("2", 2)}})
 }
+
+func TestWhatAnEarlierStepMayMendFailsThePlanOnlyOnceThatHasRun(t *testing.T) {
+	b := newBed(t)
+	b.addTemplate("taken")
+	b.cluster.Kubectl(t, "create", "configmap", "taken", "--namespace", b.namespace)
+	config := b.config("upf", "after = [terraform_data.earlier.id]") + `
+resource "terraform_data" "earlier" {}`
+	refusal := acctest.Says("cannot be installed", "ConfigMap taken exists")
+	acctest.Run(t, resource.TestCase{Steps: []resource.TestStep{
+		{Config: config, PlanOnly: true, ExpectNonEmptyPlan: true},
+		{Config: config, ExpectError: refusal},
+		{Config: config, PlanOnly: true, ExpectError: refusal},
+		{
+			PreConfig: func() { b.cluster.Kubectl(t, "delete", "configmap", "taken", "--namespace", b.namespace) },
+			Config:    config, ConfigStateChecks: revision(1),
+		},
+		{
+			PreConfig: func() {
+				b.cluster.Kubectl(t, "set", "image", "deployment/upf", "upf=lab.invalid/upf:hotfix", "--namespace", b.namespace)
+			},
+			Config:   b.config("upf", "after = [terraform_data.another.id]\nset = { unused = 1 }") + "\n" + `resource "terraform_data" "another" {}`,
+			PlanOnly: true, ExpectError: acctest.Says("image by kubectl-set", "force_conflicts"),
+		},
+	}})
+}
+
+func TestATrialThatCannotPassFailsThePlan(t *testing.T) {
+	b := newBed(t)
+	const health = `health = { checks = { up = { command = { run = "true" } } } }` + "\n"
+	var steps []resource.TestStep
+	for more, want := range map[string]string{
+		`stable_for = "1m"`:            "it needs `health`",
+		health + `stable_for = "1h"`:   "raise timeouts.create",
+		`health = { checks = {} }`:     "there are no checks",
+		`post_renderer = { run = "" }`: "the script is empty",
+	} {
+		steps = append(steps, resource.TestStep{Config: b.config("upf", more), PlanOnly: true, ExpectError: acctest.Says(want)})
+	}
+	acctest.Run(t, resource.TestCase{Steps: steps})
+}

@@ -64,17 +64,26 @@ func valueInputs() attrs.Attributes {
 				"plan, state and messages. Helm stores them in the release's Secret, as it does all values.",
 		},
 		"values_wo_version": attrs.Text("Any text, required with `values_wo`. Change it when they change, so that the step runs."),
+		"post_renderer": attrs.Command("Edits the rendered manifest and its hooks, from standard input to standard output. " +
+			"It runs beside Terraform, in a plan too. A failure, or empty or invalid output, is an error before anything changes."),
 	}
 }
 
 func policyInputs() attrs.Attributes {
+	health := attrs.Health(false)
+	health.MarkdownDescription = "Checks that each new revision must pass once it is ready and its hooks have run, or it is rolled back. " +
+		"Without a `deadline`, they have `ready_timeout` to come online. See the [guide to health checks](../guides/health-checks.md)."
 	return attrs.Attributes{
+		"health": health,
+		"stable_for": attrs.DurationOrZero("How long all of `health` must then stay online. " +
+			"A check that goes offline meanwhile fails the revision at once. Defaults to `0s`."),
+		"wait_for_jobs": attrs.Flag("Count a revision as ready only once its Jobs are complete. Hooks are always waited for. Defaults to `false`."),
 		"crds": attrs.Text(fmt.Sprintf("What to do with the `crds/` of the chart and its enabled subcharts, before the release changes: "+
 			"`%s`, `%s` (the default) or `%s`. No definition is ever deleted.",
 			release.SkipCRDs, release.CreateCRDs, release.CreateAndUpgradeCRDs)),
 		"create_namespace": attrs.Flag("Create the namespace if it is missing. Destroy keeps it. Defaults to `false`."),
 		"force_conflicts": attrs.Flag("Take back fields that someone else has changed, as with `kubectl edit`, " +
-			"instead of failing on the conflict. Defaults to `false`."),
+			"instead of failing the plan. It never cuts the replicas of a workload that was scaled up, unless the chart lowers its own number. Defaults to `false`."),
 		"max_history": schema.Int32Attribute{
 			Optional:            true,
 			MarkdownDescription: fmt.Sprintf("How many revisions to keep, or 0 for all. Defaults to `%d`.", release.DefaultMaxHistory),
@@ -104,5 +113,10 @@ func results() attrs.Attributes {
 		"status":        attrs.TextOutput("Helm's status of the latest revision, such as `deployed`, or `" + notInstalled + "`."),
 		"chart_version": attrs.TextOutput("The chart's version in the latest revision."),
 		"app_version":   attrs.TextOutput("The chart's `appVersion` in the latest revision."),
+		"services": schema.ListAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "The Services in `namespace` by which to check the release: the one that has its name or, " +
+				"where there is none, its own that select a workload which is meant to have pods.",
+		},
 	}
 }

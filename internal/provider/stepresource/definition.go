@@ -52,6 +52,8 @@ type Definition[M any, S step.Step] struct {
 	Undoes func(M) string
 	// Build makes the step. It should not reach the live system.
 	Build func(context.Context, *clients.Set, M) (S, error)
+	// StableFor (optional) is the input of that name, which must fit in the timeouts.
+	StableFor func(M) time.Duration
 	// PreflightEveryPlan also runs Preflight when the step will not run.
 	PreflightEveryPlan bool
 

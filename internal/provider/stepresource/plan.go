@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -57,6 +58,9 @@ func (r *stepResource[M, S]) ModifyPlan(ctx context.Context, req resource.Modify
 	if willRun {
 		resp.Diagnostics.Append(r.markResultsUnknown(&resp.Plan)...)
 	}
+	if willRun && r.StableFor != nil {
+		resp.Diagnostics.Append(r.checkStableFor(ctx, req, r.StableFor(model))...)
+	}
 	if willRun || r.PreflightEveryPlan {
 		resp.Diagnostics.Append(r.preflight(ctx, req, model)...)
 	}
@@ -92,6 +96,20 @@ func (r *stepResource[M, S]) checkIdentity(state tfsdk.State, planned M) error {
 	return errors.Join(changes...)
 }
 
+func (r *stepResource[M, S]) checkStableFor(ctx context.Context, req resource.ModifyPlanRequest, stableFor time.Duration) diag.Diagnostics {
+	name, pick := "update", timeouts.Value.Update
+	if req.State.Raw.IsNull() {
+		name, pick = "create", timeouts.Value.Create
+	}
+	var configured timeouts.Value
+	diagnostics := req.Config.GetAttribute(ctx, path.Root("timeouts"), &configured)
+	limit, _ := pick(configured, ctx, r.Timeout) // Its validator reports a bad one.
+	if known, _ := configured.ToTerraformValue(ctx); stableFor < limit || !known.IsFullyKnown() {
+		return diagnostics
+	}
+	return attrs.Errors(step.Invalid("stable_for", fmt.Errorf("%s cannot fit in the %s allowed: shorten it, or raise timeouts.%s", stableFor, limit, name)), "")
+}
+
 func (r *stepResource[M, S]) markResultsUnknown(plan *tfsdk.Plan) diag.Diagnostics {
 	var attributes map[string]tftypes.Value
 	if err := plan.Raw.As(&attributes); err != nil {
@@ -118,6 +136,10 @@ func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyP
 		var warnings []step.Warning
 		warnings, err = preflighter.Preflight(ctx)
 		diagnostics.Append(attrs.Warnings(warnings)...)
+		if step.IsFailure(err) && awaitsEarlierStep(ctx, req.Config) {
+			warnings, err = excuseMendable(err)
+			diagnostics.Append(attrs.Warnings(warnings)...)
+		}
 	}
 	switch {
 	case err == nil:

@@ -4,10 +4,13 @@ package chart
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -28,6 +31,8 @@ type Chart struct {
 	Digest string
 
 	loaded *chartv2.Chart
+	// encoded stands for the files of a chart that comes from a revision.
+	encoded []byte
 }
 
 func newChart(loaded *chartv2.Chart) (*Chart, error) {
@@ -64,8 +69,28 @@ func checkInstallable(c *chartv2.Chart) error {
 // HasSubcharts reports whether other charts are bundled in this one.
 func (c *Chart) HasSubcharts() bool { return len(c.loaded.Dependencies()) > 0 }
 
+// LooksAtCluster reports whether the chart's templates may depend on what a cluster has or serves.
+// Its other files and the values count too, since `tpl` runs them.
+func (c *Chart) LooksAtCluster(values Values) bool {
+	var looks func(*chartv2.Chart) bool
+	looks = func(c *chartv2.Chart) bool {
+		return slices.ContainsFunc(c.Dependencies(), looks) || clusterReference.MatchString(fmt.Sprint(c.Values)) ||
+			slices.ContainsFunc(slices.Concat(c.Templates, c.Files), func(file *common.File) bool { return clusterReference.Match(file.Data) })
+	}
+	return looks(c.loaded) || clusterReference.MatchString(fmt.Sprint(values))
+}
+
+var clusterReference = regexp.MustCompile(`\b(lookup|Capabilities)\b`)
+
+// NamesKubernetesVersion reports whether the chart renders only for some versions of Kubernetes.
+func (c *Chart) NamesKubernetesVersion() bool { return c.loaded.Metadata.KubeVersion != "" }
+
 // Copy returns the chart in the SDK's form. Every action needs its own, since it edits the chart.
 func (c *Chart) Copy() (*chartv2.Chart, error) {
+	if c.encoded != nil {
+		var copied chartv2.Chart
+		return &copied, json.Unmarshal(c.encoded, &copied)
+	}
 	files := make([]*archive.BufferedFile, len(c.loaded.Raw))
 	for i, file := range c.loaded.Raw {
 		files[i] = &archive.BufferedFile{Name: file.Name, ModTime: file.ModTime, Data: file.Data}

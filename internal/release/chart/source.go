@@ -105,6 +105,12 @@ func (s Source) address() (*url.URL, string, error) {
 	return repository, name, nil
 }
 
+// ChartName is the name of a remote chart.
+func (s Source) ChartName() string {
+	_, name, _ := s.address()
+	return path.Base(name)
+}
+
 // password comes from the attribute or the environment. It is empty when there is none.
 func (s Source) password() string {
 	password := s.Password

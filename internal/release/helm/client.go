@@ -13,16 +13,17 @@ import (
 	helmkube "helm.sh/helm/v4/pkg/kube"
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-)
 
-// fieldManager is the helm CLI's name. Sharing it lets either side change what the other applied.
-const fieldManager = "helm"
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+)
 
 // configureSDK sets what the SDK only offers for a whole process.
 var configureSDK = sync.OnceFunc(func() {
-	helmkube.ManagedFieldsManager = fieldManager
+	helmkube.ManagedFieldsManager = manifest.HelmManager
 	// The SDK prints values that it cannot merge to the standard logger, which ends in Terraform's log.
 	log.SetOutput(io.Discard)
 })
@@ -34,6 +35,8 @@ type Client struct {
 	Name      string
 	// Scrub removes secrets from text that comes from Helm or from the release's objects.
 	Scrub func(string) string
+	// PostRender (optional) edits each manifest that is rendered, with its hooks.
+	PostRender func(ctx context.Context, manifest string) (string, error)
 }
 
 // session is the SDK, bound to a context: once that ends, none of its requests reaches the cluster.
@@ -91,6 +94,7 @@ func open(ctx context.Context, c Client) (*session, error) {
 	kube.Namespace = c.Namespace
 	kube.SetLogger(slog.DiscardHandler)
 	s.objects = &objects{Client: kube, mapper: connection.mapper, scrub: c.Scrub}
+	s.objects.schemas = schemas{connection.discovery, map[schema.GroupVersion]managedfields.TypeConverter{}}
 
 	s.store = &store{Driver: driver.NewSecrets(s.clientset.CoreV1().Secrets(c.Namespace)), scrub: c.Scrub}
 

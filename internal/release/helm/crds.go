@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/cli-runtime/pkg/resource"
+
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // CRDs is the content of a chart's crds/ directories, and what may be done with it.
@@ -97,7 +99,7 @@ func apply(definition *resource.Info, dryRun bool) (runtime.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	applied, err := resource.NewHelper(definition.Client, definition.Mapping).WithFieldManager(fieldManager).DryRun(dryRun).
+	applied, err := resource.NewHelper(definition.Client, definition.Mapping).WithFieldManager(manifest.HelmManager).DryRun(dryRun).
 		Patch(definition.Namespace, definition.Name, types.ApplyPatchType, data, &metav1.PatchOptions{Force: new(true)})
 	if err != nil {
 		return nil, fmt.Errorf("applying %s: %w", describe(definition), err)

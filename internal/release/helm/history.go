@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,9 @@ func (h History) Deployed() *Revision {
 	}
 	return nil
 }
+
+// Base is the revision with which Helm compares an upgrade.
+func (h History) Base() *Revision { return cmp.Or(h.Deployed(), h.Latest()) }
 
 // EverServed reports whether an install has succeeded, and has not been uninstalled since.
 func (h History) EverServed() bool { return len(h.Unfinished()) < len(h.sinceUninstall()) }

@@ -7,6 +7,7 @@ import (
 	helmkube "helm.sh/helm/v4/pkg/kube"
 
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Change holds what installing, upgrading and rolling back have in common.
@@ -15,10 +16,16 @@ type Change struct {
 	MaxHistory int
 	// ForceConflicts takes over fields that another manager has changed.
 	ForceConflicts bool
-	Label          Labeller
+	// WaitForJobs counts the release's Jobs as ready only once they are complete.
+	WaitForJobs bool
+	Label       Labeller
+	// Trial (optional) must pass, after the hooks, before a new revision counts as deployed.
+	Trial func(context.Context) error
 }
 
-func (s *session) prepare(ctx context.Context, change Change) {
+func (s *session) prepare(ctx context.Context, change Change, method manifest.Method) {
+	s.objects.method = method
+	s.store.holding = change.Trial != nil
 	s.limit(ctx, change.Patience)
 	s.store.label = change.Label
 	s.sdk.Releases.MaxHistory = change.MaxHistory
@@ -32,14 +39,17 @@ func (c Client) Install(ctx context.Context, source *chart.Chart, values chart.V
 		if err != nil {
 			return err
 		}
-		s.prepare(ctx, change)
+		s.prepare(ctx, change, MethodAfter(nil, change.ForceConflicts))
 		install := action.NewInstall(s.sdk)
 		install.ReleaseName, install.Namespace = c.Name, c.Namespace
 		install.Replace = true
 		install.SkipCRDs = true
 		install.ForceConflicts = change.ForceConflicts
 		install.WaitStrategy, install.Timeout = helmkube.StatusWatcherStrategy, change.Patience.Each
-		_, err = install.Run(copied, values)
-		return err
+		install.WaitForJobs, install.PostRenderer = change.WaitForJobs, c.postRenderer(ctx)
+		if _, err = install.Run(copied, values); err != nil {
+			return err
+		}
+		return s.store.conclude(ctx, change.Trial)
 	})
 }

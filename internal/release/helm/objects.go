@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -9,23 +8,28 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/cli-runtime/pkg/resource"
+
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
-// objects is the SDK's Kubernetes client, except that it reports what it waits for and never
-// deletes a CustomResourceDefinition. Helm would delete one that a template made, and
+// objects is the SDK's Kubernetes client, except that it reports what it waits for, spares what others
+// have set, and never deletes a CustomResourceDefinition. Helm would delete one that a template made, and
 // every object of that kind in the cluster would go with it.
 type objects struct {
 	*helmkube.Client
-	mapper meta.RESTMapper
-	scrub  func(string) string
-	waits  waits
+	mapper  meta.RESTMapper
+	scrub   func(string) string
+	waits   waits
+	method  manifest.Method
+	schemas schemas
+	// ran is nil except in a rollback.
+	ran Replicas
 }
 
 func isCRD(object *resource.Info) bool {
-	return object.Mapping.GroupVersionKind.GroupKind() == schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+	return manifest.Key{GroupKind: object.Mapping.GroupVersionKind.GroupKind()}.IsCRD()
 }
 
 func withoutCRDs(list helmkube.ResourceList) helmkube.ResourceList {
@@ -33,6 +37,9 @@ func withoutCRDs(list helmkube.ResourceList) helmkube.ResourceList {
 }
 
 func (o *objects) Update(originals, targets helmkube.ResourceList, options ...helmkube.ClientUpdateOption) (*helmkube.Result, error) {
+	if err := o.spareAll(originals, targets); err != nil {
+		return &helmkube.Result{}, err
+	}
 	dropped := originals.Difference(targets).Filter(isCRD)
 	return o.Client.Update(originals.Difference(dropped), targets, options...)
 }
@@ -44,26 +51,9 @@ func (o *objects) Delete(list helmkube.ResourceList, policy metav1.DeletionPropa
 	return o.Client.Delete(list, policy)
 }
 
-// Existing returns the live objects that a manifest names.
-func (c Client) Existing(ctx context.Context, manifest string) ([]metav1.Object, error) {
-	return run(ctx, c, func(_ context.Context, s *session) ([]metav1.Object, error) {
-		list, err := s.objects.existing(manifest)
-		if err != nil {
-			return nil, err
-		}
-		live := make([]metav1.Object, len(list))
-		for i, object := range list {
-			if live[i], err = meta.Accessor(object.Object); err != nil {
-				return nil, err
-			}
-		}
-		return live, nil
-	})
-}
-
 // existing leaves out CustomResourceDefinitions, which nothing here deletes.
-func (o *objects) existing(manifest string) (helmkube.ResourceList, error) {
-	list, err := o.Build(strings.NewReader(manifest), false)
+func (o *objects) existing(text string) (helmkube.ResourceList, error) {
+	list, err := o.Build(strings.NewReader(text), false)
 	// A kind that the cluster does not serve has no objects.
 	if err = utilerrors.FilterOut(err, meta.IsNoMatchError); err != nil {
 		return nil, err

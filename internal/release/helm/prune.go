@@ -3,9 +3,6 @@ package helm
 import (
 	"context"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/cli-runtime/pkg/resource"
 )
 
 // Prune deletes the objects that some revisions made and that a manifest lacks. Helm
@@ -31,11 +28,4 @@ func (c Client) Prune(ctx context.Context, revisions History, manifest string) e
 		}
 		return nil
 	})
-}
-
-func (c Client) owns(object *resource.Info) bool {
-	annotations, err := meta.NewAccessor().Annotations(object.Object)
-	return err == nil &&
-		annotations["meta.helm.sh/release-name"] == c.Name &&
-		annotations["meta.helm.sh/release-namespace"] == c.Namespace
 }

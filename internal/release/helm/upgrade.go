@@ -8,6 +8,7 @@ import (
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
+	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Upgrade follows the latest revision with a new one, and waits until it is ready.
@@ -18,19 +19,28 @@ func (c Client) Upgrade(ctx context.Context, latest *Revision, source *chart.Cha
 		if err != nil {
 			return err
 		}
-		s.prepare(ctx, change)
+		method := MethodAfter(latest, change.ForceConflicts)
+		s.prepare(ctx, change, method)
 		upgrade := action.NewUpgrade(s.sdk)
 		upgrade.Namespace = c.Namespace
 		upgrade.ResetValues = true
 		upgrade.MaxHistory = change.MaxHistory
-		upgrade.ForceConflicts = change.ForceConflicts && appliesServerSide(latest)
+		upgrade.ForceConflicts = method.Force
 		upgrade.WaitStrategy, upgrade.Timeout = helmkube.StatusWatcherStrategy, change.Patience.Each
-		_, err = upgrade.Run(c.Name, copied, values)
-		return err
+		upgrade.WaitForJobs, upgrade.PostRenderer = change.WaitForJobs, c.postRenderer(ctx)
+		if _, err = upgrade.Run(c.Name, copied, values); err != nil {
+			return err
+		}
+		return s.store.conclude(ctx, change.Trial)
 	})
 }
 
-// appliesServerSide tells whether conflicts can arise. The SDK refuses to force them otherwise.
-func appliesServerSide(revision *Revision) bool {
-	return revision.ApplyMethod == string(releasev1.ApplyMethodServerSideApply)
+// MethodAfter is how the revision after this one is applied, or with nil an install.
+// The SDK refuses to force a client-side apply, which knows no conflicts.
+func MethodAfter(revision *Revision, force bool) manifest.Method {
+	if revision == nil {
+		return manifest.Method{Action: manifest.Install, ServerSide: true, Force: force}
+	}
+	serverSide := revision.ApplyMethod == string(releasev1.ApplyMethodServerSideApply)
+	return manifest.Method{Action: manifest.Upgrade, ServerSide: serverSide, Force: force && serverSide}
 }

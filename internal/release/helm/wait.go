@@ -15,7 +15,9 @@ import (
 	"github.com/fluxcd/cli-utils/pkg/kstatus/status"
 	helmkube "helm.sh/helm/v4/pkg/kube"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/cli-runtime/pkg/resource"
 
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -56,11 +58,16 @@ func (o *objects) GetWaiterWithOptions(helmkube.WaitStrategy, ...helmkube.WaitOp
 type waiter struct{ *objects }
 
 func (w waiter) Wait(list helmkube.ResourceList, timeout time.Duration) error {
-	return w.untilReady(list, timeout, helmkube.Waiter.Wait)
+	return w.untilReady(list, timeout, false)
 }
 
+// WaitWithJobs watches each Job by itself, since one that has ended may be deleted before the rest are ready.
 func (w waiter) WaitWithJobs(list helmkube.ResourceList, timeout time.Duration) error {
-	return w.untilReady(list, timeout, helmkube.Waiter.WaitWithJobs)
+	jobs := list.Filter(func(object *resource.Info) bool { return object.Mapping.GroupVersionKind.GroupKind() == jobKind })
+	if err := parallel.Each(jobs, func(job *resource.Info) error { return w.untilReady(helmkube.ResourceList{job}, timeout, true) }); err != nil {
+		return err
+	}
+	return w.Wait(list.Difference(jobs), timeout)
 }
 
 func (w waiter) WatchUntilReady(list helmkube.ResourceList, timeout time.Duration) error {
@@ -91,14 +98,14 @@ func (w waiter) until(what string, list helmkube.ResourceList, timeout time.Dura
 	return err
 }
 
-func (w waiter) untilReady(list helmkube.ResourceList, timeout time.Duration, wait waitMethod) error {
+func (w waiter) untilReady(list helmkube.ResourceList, timeout time.Duration, finishJobs bool) error {
 	if len(list) == 0 {
 		return nil
 	}
 	ctx, cancel := w.waits.start(timeout)
 	defer cancel()
 	watch := &readiness{
-		StatusReader: statusreaders.NewDefaultStatusReader(w.mapper),
+		StatusReader: statusReader{statusreaders.NewDefaultStatusReader(w.mapper), finishJobs},
 		unready:      map[string]string{},
 		report:       func(what string) { progress.Waiting(ctx, w.scrub(what)) },
 	}
@@ -107,7 +114,7 @@ func (w waiter) untilReady(list helmkube.ResourceList, timeout time.Duration, wa
 	if err != nil {
 		return err
 	}
-	err = wait(sdk, list, timeout)
+	err = sdk.Wait(list, timeout)
 	if what := watch.summary(); err != nil && ctx.Err() != nil && what != "" {
 		return fmt.Errorf("%w waiting for %s", context.Cause(ctx), what)
 	}

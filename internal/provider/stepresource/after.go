@@ -2,11 +2,15 @@ package stepresource
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -29,4 +33,23 @@ func refuseMock(ctx context.Context, config tfsdk.Config) error {
 		}
 	}
 	return nil
+}
+
+// awaitsEarlierStep reports whether a step in `after` is still to run.
+func awaitsEarlierStep(ctx context.Context, config tfsdk.Config) bool {
+	var after types.Set
+	config.GetAttribute(ctx, path.Root("after"), &after)
+	return after.IsUnknown() || slices.ContainsFunc(after.Elements(), attr.Value.IsUnknown) || refuseMock(ctx, config) != nil
+}
+
+// excuseMendable turns the failures that an earlier step may mend into warnings.
+func excuseMendable(err error) (warnings []step.Warning, rest error) {
+	for _, failure := range step.Failures(err, "") {
+		if failure.Mendable {
+			warnings = append(warnings, step.Warning{Summary: failure.Summary + " yet", Detail: failure.Detail() + "\nThe apply will fail here, unless an earlier step mends that."})
+		} else {
+			rest = errors.Join(rest, failure)
+		}
+	}
+	return warnings, rest
 }

@@ -1,0 +1,2 @@
+apps: 50
+image: { tag: "1" }
