@@ -46,8 +46,20 @@ variable "requirements" {
 }
 
 variable "health" {
-  description = "As in upgrade_verification. By default, the Service of the release's name must have a ready endpoint."
+  description = "As in upgrade_verification, which rolls nothing back. By default, the Service of the release's name must have a ready endpoint or, where there is none, each of the release's Services that selects a running workload."
   type        = any
+  default     = null
+}
+
+variable "release_health" {
+  description = "As health in upgrade_network_function: a revision that fails it is rolled back."
+  type        = any
+  default     = null
+}
+
+variable "release_stable_for" {
+  description = "As stable_for in upgrade_network_function."
+  type        = string
   default     = null
 }
 
@@ -78,6 +90,36 @@ variable "repository_username" {
 variable "repository_password_env" {
   description = "As in upgrade_network_function."
   type        = string
+  default     = null
+}
+
+variable "set" {
+  description = "As in upgrade_network_function."
+  type        = map(string)
+  default     = null
+}
+
+variable "post_renderer" {
+  description = "As in upgrade_network_function."
+  type        = any
+  default     = null
+}
+
+variable "crds" {
+  description = "As in upgrade_network_function."
+  type        = string
+  default     = null
+}
+
+variable "force_conflicts" {
+  description = "As in upgrade_network_function."
+  type        = bool
+  default     = null
+}
+
+variable "wait_for_jobs" {
+  description = "As in upgrade_network_function."
+  type        = bool
   default     = null
 }
 
