@@ -165,17 +165,24 @@ func TestAReleaseOfTheHelmProviderHasNothingToOverwrite(t *testing.T) {
 	assert.NotContains(t, b.warnings(), "Deployment db")
 }
 
-// editStored changes the manifest of revision 1, and no object.
-func (b *bed) editStored(from, to string) {
+// editFirstRevision changes what Helm has stored, and no object.
+func (b *bed) editFirstRevision(edit func(*helm.Revision)) {
 	b.t.Helper()
 	secrets, key := driver.NewSecrets(b.cluster.CoreV1().Secrets(b.spec.Namespace)), "sh.helm.release.v1.upf.v1"
 	stored, err := secrets.Get(key)
 	require.NoError(b.t, err)
 	revision, ok := stored.(*helm.Revision)
 	require.True(b.t, ok)
-	require.Contains(b.t, revision.Manifest, from)
-	revision.Manifest = strings.ReplaceAll(revision.Manifest, from, to)
+	edit(revision)
 	require.NoError(b.t, secrets.Update(key, revision))
+}
+
+func (b *bed) editStored(from, to string) {
+	b.t.Helper()
+	b.editFirstRevision(func(revision *helm.Revision) {
+		require.Contains(b.t, revision.Manifest, from)
+		revision.Manifest = strings.ReplaceAll(revision.Manifest, from, to)
+	})
 }
 
 func TestARemovedAPIInTheStoredManifestIsRefusedWithTheRemedy(t *testing.T) {

@@ -150,7 +150,7 @@ func (s *Step) converge(ctx context.Context, wanted target, current state) error
 	case statusOutdated, statusUnconfirmed:
 		return s.upgrade(ctx, wanted, current.history)
 	case statusInterrupted:
-		return s.recover(ctx, wanted, current.history.Latest())
+		return s.recover(ctx, wanted, current.history)
 	default:
 		return s.refusal(current)
 	}
@@ -167,9 +167,10 @@ func (s *Step) adopt(ctx context.Context, wanted target, latest *helm.Revision) 
 	return nil
 }
 
-func (s *Step) recover(ctx context.Context, wanted target, latest *helm.Revision) error {
+func (s *Step) recover(ctx context.Context, wanted target, history helm.History) error {
+	latest := history.Latest()
 	progress.Phase(ctx, fmt.Sprintf("recovering revision %d from %s", latest.Version, latest.Info.Status))
-	if err := s.helm.MarkFailed(ctx, latest); err != nil {
+	if err := s.helm.MarkFailed(ctx, history); err != nil {
 		return fmt.Errorf("marking revision %d of %s as failed: %w", latest.Version, s.unit(), err)
 	}
 	current, err := s.confirm(ctx, wanted)

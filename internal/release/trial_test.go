@@ -11,8 +11,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"helm.sh/helm/v4/pkg/release/common"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/release/helm"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -98,4 +100,13 @@ func TestAFirstInstallThatFailsItsChecksIsUninstalled(t *testing.T) {
 	b.spec.Health.Deadline = 0
 	b.apply()
 	assert.Equal(t, []string{"1 deployed"}, b.history())
+}
+
+func TestAKillAfterTheGoodRevisionWasSupersededLeavesItToRollBackTo(t *testing.T) {
+	b := newBed(t, nil)
+	b.apply()
+	b.interrupt()
+	b.editFirstRevision(func(revision *helm.Revision) { revision.Info.Status = common.StatusSuperseded })
+	b.breakPods()
+	requireFailure(t, b.run(), "", "It was rolled back to revision 1")
 }

@@ -14,7 +14,6 @@ import (
 // Each apply is killed at another write of the release, until one runs to its end.
 func TestSlowNoKillLetsARevisionSkipItsTrial(t *testing.T) {
 	slow(t)
-	t.Parallel()
 	p := newPool(t, poolOptions{})
 	p.edit(`values_wo_version = "1"`, `values_wo_version = "1"
   health = { interval = "100ms", deadline = "2s", checks = { errors = { command = { run = "test -e well" } } } }`)

@@ -112,12 +112,32 @@ func (c Client) Relabel(ctx context.Context, revision *Revision, label Labeller)
 	})
 }
 
-// MarkFailed ends a pending revision, which would block every later action.
-func (c Client) MarkFailed(ctx context.Context, revision *Revision) error {
+// MarkFailed ends the latest revision, which is pending and would block every later action.
+func (c Client) MarkFailed(ctx context.Context, history History) error {
 	return do(ctx, c, func(_ context.Context, s *session) error {
-		revision.SetStatus(common.StatusFailed, "Interrupted while "+revision.Info.Status.String())
-		return s.sdk.Releases.Update(revision)
+		if good := history.displaced(); good != nil {
+			good.Info.Status = common.StatusDeployed
+			if err := s.sdk.Releases.Update(good); err != nil {
+				return err
+			}
+		}
+		latest := history.Latest()
+		latest.SetStatus(common.StatusFailed, "Interrupted while "+latest.Info.Status.String())
+		return s.sdk.Releases.Update(latest)
 	})
+}
+
+// displaced is the last good revision, if an action was killed between superseding it and deploying its own.
+// With none deployed, nothing could be rolled back to, and Helm would in time prune it.
+func (h History) displaced() *Revision {
+	target := h.Latest().Info.RollbackRevision
+	i := slices.IndexFunc(h.sinceUninstall(), func(revision *Revision) bool {
+		return revision.Info.Status == common.StatusSuperseded && (target == 0 || revision.Version == target)
+	})
+	if i < 0 || h.Deployed() != nil {
+		return nil
+	}
+	return h[i]
 }
 
 func secretName(revision *Revision) string {
