@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -112,7 +113,8 @@ func (n *Node) report(ctx context.Context) error {
 	node.Status.Capacity, node.Status.Allocatable = resources, resources
 	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: n.IP}}
 	node.Status.NodeInfo = corev1.NodeSystemInfo{
-		BootID: current.bootID, KernelVersion: current.kernel, OperatingSystem: "linux", OSImage: "simulated",
+		BootID: current.bootID, KernelVersion: current.kernel, OperatingSystem: "linux",
+		KubeletVersion: cmp.Or(n.spec.KubeletVersion, "v1.34.3"), OSImage: cmp.Or(n.spec.OSImage, "simulated"),
 	}
 	node.Status.Conditions = []corev1.NodeCondition{{
 		Type: corev1.NodeReady, Status: conditionStatus(current.ready), Reason: "Simulated",

@@ -31,6 +31,8 @@ type NodeSpec struct {
 	Cordoned bool
 	// Kernel defaults to [DefaultKernel].
 	Kernel string
+	// KubeletVersion and OSImage are what the node reports, by default "v1.34.3" and "simulated".
+	KubeletVersion, OSImage string
 	// Allocatable holds quantities besides CPU, memory and pods, or in their place.
 	Allocatable map[string]string
 	// RebootTime is how long a reboot keeps the node down, by default 500 ms.

@@ -108,6 +108,13 @@ func (p *Pool) Grow(ctx context.Context, count int) ([]*Node, error) {
 	return p.add(ctx, p.nextSpecs(count))
 }
 
+// SetTemplate changes the nodes that are made from now on.
+func (p *Pool) SetTemplate(template NodeSpec) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.template = template
+}
+
 // SetSizeCommand is a shell command that adds nodes until the pool has
 // $UPGRADE_SIZE, spares included. It never removes one.
 func (p *Pool) SetSizeCommand() string {

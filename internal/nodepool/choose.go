@@ -18,7 +18,7 @@ func choose(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []str
 	if len(inFlight) == 0 {
 		return admitted[0], ""
 	}
-	nodes := now.Counted().ByName()
+	nodes := now.All().ByName()
 	compared, fewest := 0, 0
 	for _, name := range admitted {
 		if obstacle := conflict(drainer, now, nodes, nodes[name], inFlight); obstacle != "" {

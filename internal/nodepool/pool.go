@@ -1,5 +1,5 @@
 // Package nodepool changes the nodes of a Kubernetes pool without an outage.
-// Its steps are Strategy, Surge, Drain and ScaleIn.
+// Its steps are Strategy, Surge, Drain, ScaleIn and Replace.
 package nodepool
 
 import (

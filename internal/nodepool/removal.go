@@ -32,22 +32,31 @@ func (p *Pool) finishRemovals(ctx context.Context, drainer *evict.Drainer, now *
 
 // remove hands an empty surge node back: to the spares, or to the scaler.
 func (p *Pool) remove(ctx context.Context, drainer *evict.Drainer, node *corev1.Node) error {
-	progress.Phase(ctx, "removing")
-	_, err := p.store.Edit(ctx, func(rec *record.Record) { rec.SetSurgeState(node, record.SurgeRemoving) })
-	var now *roster.Roster
-	if err == nil {
-		now, err = p.liveRoster(ctx)
-	}
-	if err == nil {
-		err = p.capacity.Remove(ctx, drainer.View(), now, node)
-	}
-	if err == nil {
-		_, err = p.store.Edit(ctx, func(rec *record.Record) {
-			delete(rec.Roll.Surge, node.Name)
-			delete(rec.Units, node.Name)
-		})
-	}
+	err := p.handBack(ctx, drainer, node,
+		func(r *record.Record) { r.SetSurgeState(node, record.SurgeRemoving) },
+		func(r *record.Record, _ int) { delete(r.Roll.Surge, node.Name) })
 	return update.Failure(node.Name, "cannot be removed", err, scaleInRemedy)
+}
+
+// handBack takes an empty node out of the pool, between two edits of the record. The second gets the size that is left.
+func (p *Pool) handBack(ctx context.Context, drainer *evict.Drainer, node *corev1.Node, begin func(*record.Record), end func(*record.Record, int)) error {
+	progress.Phase(ctx, "removing")
+	if _, err := p.store.Edit(ctx, begin); err != nil {
+		return err
+	}
+	now, err := p.liveRoster(ctx)
+	if err != nil {
+		return err
+	}
+	if err := p.capacity.Remove(ctx, drainer.View(), now, node); err != nil {
+		return err
+	}
+	left := now.Population().Where(func(other record.Node) bool { return other.UID != node.UID })
+	_, err = p.store.Edit(ctx, func(r *record.Record) {
+		end(r, len(left))
+		delete(r.Units, node.Name)
+	})
+	return err
 }
 
 func (p *Pool) removeSurge(ctx context.Context, drainer *evict.Drainer, now *roster.Roster) error {
@@ -63,32 +72,36 @@ func (p *Pool) removeSurge(ctx context.Context, drainer *evict.Drainer, now *ros
 	}
 	// One after another, each would take the pods of the last, and move them again.
 	schedule.NoCanary = true
-	nodes, tenants := now.Surge.ByName(), tenantsOfSurge(drainer, now)
+	nodes, tenants := now.Surge.ByName(), tenantsOf(drainer, now, now.Surge)
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		return update.Failure(unit.Name, "cannot leave the pool", p.updates.Node(nodes[unit.Name].Node, drainer).Retire(ctx, tenants), scaleInRemedy)
 	}
-	// One removal at a time keeps the size that the scaler is told right. None follows
-	// a failed one, since a scaler that took the wrong machine would take another.
+	schedule.Finish = oneAtATime(func(ctx context.Context, name string) error { return p.remove(ctx, drainer, nodes[name].Node) })
+	return schedule.Run(ctx)
+}
+
+// oneAtATime keeps the size that the scaler is told right. No removal follows
+// a failed one, since a scaler that took the wrong machine would take another.
+func oneAtATime(remove func(ctx context.Context, name string) error) func(context.Context, string) error {
 	var removing sync.Mutex
 	var failed string
-	schedule.Finish = func(ctx context.Context, name string) error {
+	return func(ctx context.Context, name string) error {
 		removing.Lock()
 		defer removing.Unlock()
 		if failed != "" {
 			return &step.Failure{Summary: "Node " + name + " is empty, and was not removed", Cause: fmt.Errorf("the removal of %s failed before it", failed)}
 		}
-		err := p.remove(ctx, drainer, nodes[name].Node)
+		err := remove(ctx, name)
 		if err != nil {
 			failed = name
 		}
 		return err
 	}
-	return schedule.Run(ctx)
 }
 
-// tenantsOfSurge is counted before any eviction, since the surge nodes may share workloads and take each other's pods.
-func tenantsOfSurge(drainer *evict.Drainer, now *roster.Roster) (tenants record.Tenants) {
-	for _, node := range now.Surge {
+// tenantsOf is counted before any eviction, since the nodes may share workloads and take each other's pods.
+func tenantsOf(drainer *evict.Drainer, now *roster.Roster, nodes record.Nodes) (tenants record.Tenants) {
+	for _, node := range nodes {
 		begun, _ := now.Record.UnitOf(node.Node)
 		tenants = tenants.With(begun.Tenants).With(drainer.TenantsOf(node.Name))
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -16,6 +17,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
+	"terraform.local/terraform-provider-upgrade/internal/poll"
+	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -25,6 +28,8 @@ type Strategy struct {
 	Pool *Pool
 	// Previous is the selection with which this resource was last applied, if its state has one.
 	Previous policy.Selection
+	// Follows means that something comes before it, which may be making the pool's first nodes.
+	Follows bool
 }
 
 // Locate implements step.Locator.
@@ -54,6 +59,11 @@ func (st Strategy) Observe(ctx context.Context) (step.Status, error) {
 // Run implements step.Step.
 func (st Strategy) Run(ctx context.Context) error {
 	p := st.Pool
+	if st.Follows {
+		if err := p.awaitFirstNode(ctx); err != nil {
+			return err
+		}
+	}
 	return p.exclusively(ctx, "cannot take its strategy", func(ctx context.Context, now *roster.Roster) error {
 		if err := errors.Join(preflight.CheckNotEmpty(now), p.preflight.CheckClaim(ctx, now, st.Previous)); err != nil {
 			return err
@@ -81,6 +91,18 @@ func (st Strategy) Run(ctx context.Context) error {
 			return err
 		}
 		return p.store.EditNodes(ctx, now.Unenrolled(), func(node *record.Node) { node.Enrol(p.target.PoolID) })
+	})
+}
+
+// awaitFirstNode leaves an empty pool, and any fault in reading it, for the run to report.
+func (p *Pool) awaitFirstNode(ctx context.Context) error {
+	deadline := time.Now().Add(p.target.NodeWait())
+	return poll.Until(ctx, 2*time.Second, func() (bool, error) {
+		if now, _ := p.liveRoster(ctx); now == nil || preflight.CheckNotEmpty(now) == nil || time.Now().After(deadline) {
+			return true, nil
+		}
+		progress.Waiting(ctx, "a node with the labels "+p.target.Selection().String())
+		return false, nil
 	})
 }
 
@@ -119,13 +141,14 @@ func (st Strategy) Destroy(ctx context.Context) (warnings []step.Warning, err er
 			return u.HalfDone() || now.Record.SurgeStateOf(node.Node) != ""
 		}).ByName()
 		if err := p.store.EditNodes(ctx, ours, func(node *record.Node) {
-			if _, keep := kept[node.Name]; !keep {
+			if _, keep := kept[node.Name]; !keep && !node.IsRetired() {
 				node.Uncordon()
 			}
 			node.Discharge()
 		}); err != nil {
 			return err
 		}
+		warnings = p.replacementWarnings(now)
 		if err := capacity.Discharge(ctx, p.target, cmp.Or(now.Record.Deployment, p.target.Deployment()), p.clients.Management); err != nil {
 			return err
 		}

@@ -68,6 +68,9 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 		return err
 	}
 	if err = check(ctx); err == nil {
+		err = p.checkStillRetired(ctx, now.Outgoing)
+	}
+	if err == nil {
 		_, err = p.store.Edit(ctx, func(r *record.Record) {
 			maps.DeleteFunc(r.Unverified, func(source, token string) bool { return now.Record.Unverified[source] == token })
 		})
@@ -75,11 +78,34 @@ func (p *Pool) Verify(ctx context.Context, check func(context.Context) error) er
 	return p.withHeld(ctx, err, "Pool "+p.target.Name+" cannot be verified")
 }
 
+// checkStillRetired ends a verification, after which Terraform may destroy these nodes.
+func (p *Pool) checkStillRetired(ctx context.Context, retired record.Nodes) error {
+	if len(retired) == 0 {
+		return nil
+	}
+	now, err := p.liveRoster(ctx)
+	if err != nil {
+		return err
+	}
+	before := retired.ByName()
+	if back := now.Members.Where(func(node record.Node) bool { return before[node.Name].Node != nil }); len(back) > 0 {
+		return p.target.CannotReplace(fmt.Errorf("someone uncordoned the retired %s", step.Names(back.Names())), "Apply again to empty it.")
+	}
+	return nil
+}
+
 // checkUpToDate is the precondition of whatever follows the drain. The purpose
 // completes "before …".
 func (p *Pool) checkUpToDate(now *roster.Roster, purpose string) error {
 	if err := errors.Join(p.store.CheckTarget(now.Record), preflight.CheckNotEmpty(now)); err != nil {
 		return err
+	}
+	if now.Record.Replacement != nil {
+		return &step.Failure{
+			Summary: "Pool " + p.target.Name + " is being replaced",
+			Cause:   errors.New("its old nodes are not all empty, or their pods not all Ready again"),
+			Remedy:  "The replacement must finish before " + purpose + ". Check that `after` leads back to the upgrade_nodepool_replace, and apply again.",
+		}
 	}
 	undone := now.Undone()
 	if len(undone) == 0 {

@@ -48,6 +48,7 @@ func (upgradeProvider) Resources(context.Context) []func() resource.Resource {
 		networkfunction.New,
 		verification.New,
 		nodepool.NewScaleIn,
+		nodepool.NewReplace,
 		ovn.NewGate,
 		ovn.NewCentral,
 		ovn.NewChassis,

@@ -3,6 +3,8 @@ package rollout
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -21,6 +23,9 @@ func (r Roll) checkWindow(ctx context.Context, disturbsLoad bool) error {
 // lacksRoom says what an available unit must wait for before it is taken, going by the last look. A
 // unit that is down counts whoever caused it, and so does one that this run has taken and not given back.
 func (s *scheduler) lacksRoom() (waitingFor string) {
+	if s.Retires {
+		return s.lacksSuccessors()
+	}
 	taken := slices.Concat(names(s.inFlight), s.failed)
 	available, down := 0, slices.Clone(taken)
 	for _, unit := range s.seen {
@@ -40,6 +45,15 @@ func (s *scheduler) lacksRoom() (waitingFor string) {
 		waitingFor += " (out of service: " + step.Names(down) + ")"
 	}
 	return waitingFor
+}
+
+// lacksSuccessors is lacksRoom for a roll that retires its units.
+func (s *scheduler) lacksSuccessors() (waitingFor string) {
+	serving := where(slices.Collect(maps.Values(s.seen)), func(unit Unit) bool { return unit.Progress == Done && unit.Available })
+	if len(serving) >= s.Floor {
+		return ""
+	}
+	return fmt.Sprintf("%s to be available (%d now)", step.Count(s.Floor, "new "+s.Noun), len(serving))
 }
 
 // checkWithdrawal is the gate for a unit after which health has failed. It needs

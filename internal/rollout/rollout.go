@@ -53,6 +53,8 @@ type Roll struct {
 
 	// Floor is the fewest available units that the roll may leave.
 	Floor int
+	// Retires means that the units to work on will not be back, so only those that are Done count towards the floor.
+	Retires bool
 	// BatchSize is the most units in flight at once.
 	BatchSize int
 	// NoCanary fills the whole batch at once, for work that tries nothing new.

@@ -1,6 +1,7 @@
 package reallab
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab/daemon"
@@ -41,6 +43,8 @@ type machine struct {
 	addresses addresses
 	network   *namespace.Network
 	env       []string
+	// terminated keeps it from booting again.
+	terminated atomic.Bool
 
 	mu    sync.Mutex
 	init  *daemon.Daemon
@@ -109,8 +113,8 @@ func (m *machine) boot(ctx context.Context) error {
 func (m *machine) bootAfterEachShutdown(ctx context.Context) error {
 	for {
 		running, _, _ := m.state()
-		if err := running.Wait(); err != nil {
-			return err
+		if err := running.Wait(); err != nil || m.terminated.Load() {
+			return cmp.Or(err, errors.New("it was terminated"))
 		}
 		if err := m.boot(ctx); err != nil {
 			return err

@@ -2,6 +2,7 @@ package reallab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"path/filepath"
@@ -109,6 +110,17 @@ func (l *Lab) Reboot(ctx context.Context, nodes ...*Node) error {
 		})
 	}
 	return group.Wait()
+}
+
+// Terminate does to nodes what a cloud does to a group that is destroyed: it cuts their power, and deletes them from the cluster.
+func (l *Lab) Terminate(ctx context.Context, nodes ...*Node) (err error) {
+	for _, n := range nodes {
+		n.machine.terminated.Store(true)
+		running, _, _ := n.machine.state()
+		running.Stop()
+		err = errors.Join(err, l.Cluster.Client.CoreV1().Nodes().Delete(ctx, n.Name, metav1.DeleteOptions{}))
+	}
+	return err
 }
 
 // Run runs a shell command on the node over SSH, and returns all its output.

@@ -47,7 +47,7 @@ func (scaled) OpenRemovals(now *roster.Roster) []string {
 // removeExactly has shrink leave size nodes, and confirms that this node left, and no other in its place.
 func removeExactly(ctx context.Context, view *kube.View, now *roster.Roster, node *corev1.Node, shrink func(size int) error) error {
 	size := len(now.Population())
-	if slices.ContainsFunc(now.Surge, func(other record.Node) bool { return other.UID == node.UID }) {
+	if slices.ContainsFunc(now.Population(), func(other record.Node) bool { return other.UID == node.UID }) {
 		size--
 	} else if heir, err := view.Nodes.Get(node.Name); err == nil && heir.UID != node.UID {
 		// The scaler would remove the node that has the name now.
@@ -60,7 +60,10 @@ func removeExactly(ctx context.Context, view *kube.View, now *roster.Roster, nod
 		if _, present := view.Current(node); !present {
 			return "", nil
 		}
-		lost := now.Members.Where(func(member record.Node) bool { _, present := view.Current(member.Node); return !present })
+		lost := slices.Concat(now.Members, now.Outgoing).Where(func(member record.Node) bool {
+			_, present := view.Current(member.Node)
+			return !present && member.UID != node.UID
+		})
 		if len(lost) > 0 {
 			return "", fmt.Errorf("%s left the cluster in its place: the scaler must remove exactly the node that it is given", step.Names(lost.Names()))
 		}

@@ -239,6 +239,9 @@ func (d *Drainer) wasEvicted(pod *corev1.Pod) bool {
 // HasPods reports whether a drain of the node would evict anything.
 func (d *Drainer) HasPods(node string) bool { return len(d.unevictedBatches(node)) > 0 }
 
+// IsEmpty is false also for pods that are terminating, which on a node that is down they stay.
+func (d *Drainer) IsEmpty(node string) bool { return len(d.leaving(d.view.PodsOn(node))) == 0 }
+
 // Watch returns a Drainer that follows the cluster until ctx ends.
 func Watch(ctx context.Context, cluster *kube.Cluster, eviction policy.Eviction, queues *Queues) (*Drainer, error) {
 	view, err := cluster.Watch(ctx)

@@ -28,33 +28,74 @@ type Simulation struct {
 func (d *Drainer) Simulate(roll placement.Roll) (Simulation, error) {
 	a := d.newAssessment()
 	var pods []placement.Pod
-	namespaces := map[string]bool{}
 	for _, pod := range kube.Listed(d.view.Pods.List(labels.Everything())) {
 		if !finished(pod) && pod.DeletionTimestamp == nil {
 			pods = append(pods, placement.Pod{Pod: pod, Leaves: d.rules.mustLeave(pod), Passing: d.isPassing(pod), Volumes: d.volumeReach(pod)})
 		}
 	}
-	for _, node := range roll.Order {
-		for _, pod := range d.view.PodsOn(node) {
-			if d.rules.mustLeave(pod) {
-				namespaces[pod.Namespace] = true
-			}
-		}
-	}
 	outcome := placement.Simulate(kube.Listed(d.view.Nodes.List(labels.Everything())), pods, roll)
+	d.homeless.Clear()
 	for _, s := range outcome.Stranded {
 		if s.Certain {
 			d.homeless.Store(workloadOf(d.view, s.Pod).uid, struct{}{})
 		}
 	}
 	a.judgeNodes(roll.Order)
-	a.judgeStranded(outcome.Stranded)
+	if roll.ForGood {
+		a.judgeHomeless(outcome.Stranded)
+	} else {
+		a.judgeStranded(outcome.Stranded)
+	}
+	simulation, err := a.conclude(roll.Order)
+	simulation.Evictions = outcome.Evictions
+	return simulation, err
+}
 
-	warnings, err := a.findings()
-	return Simulation{
-		Evictions: outcome.Evictions, Warnings: warnings,
-		Namespaces: slices.Sorted(maps.Keys(namespaces)), Restarts: slices.Sorted(maps.Keys(a.restarted)),
-	}, err
+// Survey is Simulate for a roll onto nodes that do not exist yet, so it does not ask where the pods would go.
+func (d *Drainer) Survey(nodes []string) (Simulation, error) {
+	a := d.newAssessment()
+	a.judgeNodes(nodes)
+	return a.conclude(nodes)
+}
+
+// conclude counts one eviction for each pod.
+func (a *assessment) conclude(nodes []string) (simulation Simulation, err error) {
+	namespaces := map[string]bool{}
+	for _, node := range nodes {
+		for _, pod := range a.leaving(a.view.PodsOn(node)) {
+			namespaces[pod.Namespace] = true
+			simulation.Evictions++
+		}
+	}
+	simulation.Namespaces, simulation.Restarts = slices.Sorted(maps.Keys(namespaces)), slices.Sorted(maps.Keys(a.restarted))
+	simulation.Warnings, err = a.findings()
+	return simulation, err
+}
+
+// Skipped names the pods on these nodes that only eviction.skip_pods keeps there.
+func (d *Drainer) Skipped(nodes []string) (names []string) {
+	for _, node := range nodes {
+		for _, pod := range d.view.PodsOn(node) {
+			if (rules{}).mustLeave(pod) && !d.rules.mustLeave(pod) {
+				names = append(names, nameOf(pod))
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// judgeHomeless is for pods whose nodes will not be back.
+func (a *assessment) judgeHomeless(stranded []placement.Stranding) {
+	for _, s := range stranded {
+		if s.Certain && !a.rules.AllowPendingPods {
+			a.block(s.Pod, s.Node, cause{
+				kind:   "nowhere_to_go",
+				format: "No node that stays can take %s: " + s.Why,
+				remedy: "Add new nodes, and have min_nodes wait for them all. If an autoscaler adds them for Pending pods, set eviction.allow_pending_pods.",
+			})
+		}
+	}
 }
 
 func (a *assessment) judgeStranded(stranded []placement.Stranding) {

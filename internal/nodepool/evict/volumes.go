@@ -2,6 +2,7 @@ package evict
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,9 +19,31 @@ import (
 // BoundClaims returns the claims whose volumes can be reached from this node
 // and from no other. A claim that lives and dies with its pod is not among them.
 func (d *Drainer) BoundClaims(node *corev1.Node) []string {
+	return d.claimsOn(func(volume *corev1.PersistentVolume) bool { return d.reachableOnlyFrom(volume, node) })
+}
+
+// OnlyCopies returns the claims whose data would be destroyed with a node, if all the doomed ones go.
+func (d *Drainer) OnlyCopies(node *corev1.Node, doomed []string) []string {
+	return d.claimsOn(func(volume *corev1.PersistentVolume) bool {
+		return d.reachableOnlyFrom(volume, node, doomed...) && livesOn(volume, node)
+	})
+}
+
+// livesOn is false for the volume of a place, such as a zone, which outlives the nodes that are there now.
+// Storage drivers name a node under keys of their own, such as openebs.io/nodeid.
+func livesOn(volume *corev1.PersistentVolume, node *corev1.Node) bool {
+	return volume.Spec.Local != nil || volume.Spec.HostPath != nil ||
+		slices.ContainsFunc(volume.Spec.NodeAffinity.Required.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
+			return slices.ContainsFunc(slices.Concat(term.MatchExpressions, term.MatchFields), func(rule corev1.NodeSelectorRequirement) bool {
+				return slices.Contains(rule.Values, node.Name) || slices.Contains([]string{"hostname", "node", "nodename", "nodeid"}, path.Base(rule.Key))
+			})
+		})
+}
+
+func (d *Drainer) claimsOn(chosen func(*corev1.PersistentVolume) bool) []string {
 	var claims []string
 	for _, volume := range kube.Listed(d.view.Volumes.List(labels.Everything())) {
-		if volume.Spec.ClaimRef == nil || !d.reachableOnlyFrom(volume, node) {
+		if volume.Spec.ClaimRef == nil || !chosen(volume) {
 			continue
 		}
 		claim, err := d.view.Claims.PersistentVolumeClaims(volume.Spec.ClaimRef.Namespace).Get(volume.Spec.ClaimRef.Name)
@@ -35,7 +58,7 @@ func (d *Drainer) BoundClaims(node *corev1.Node) []string {
 	return claims
 }
 
-func (d *Drainer) reachableOnlyFrom(volume *corev1.PersistentVolume, node *corev1.Node) bool {
+func (d *Drainer) reachableOnlyFrom(volume *corev1.PersistentVolume, node *corev1.Node, orFrom ...string) bool {
 	if volume.Spec.NodeAffinity == nil || volume.Spec.NodeAffinity.Required == nil {
 		return false
 	}
@@ -44,7 +67,7 @@ func (d *Drainer) reachableOnlyFrom(volume *corev1.PersistentVolume, node *corev
 		return false
 	}
 	return !slices.ContainsFunc(kube.Listed(d.view.Nodes.List(labels.Everything())), func(other *corev1.Node) bool {
-		return other.Name != node.Name && affinity.Match(other)
+		return other.Name != node.Name && affinity.Match(other) && !slices.Contains(orFrom, other.Name)
 	})
 }
 

@@ -30,6 +30,8 @@ const (
 type Roll struct {
 	// Order names the nodes to drain. Each comes back empty before the next goes.
 	Order []string
+	// ForGood means that they all take no pod from the start, and none comes back.
+	ForGood bool
 	// Returning names the nodes that are out of service now, and will take pods.
 	Returning []string
 	// Surge names those that leave at the end, and NewNodes counts those that do not exist yet.
@@ -117,7 +119,7 @@ func (g *simulation) addNodes(nodes []*corev1.Node, roll Roll) map[string]*node 
 	}
 	slices.SortFunc(g.nodes, func(a, b *node) int { return strings.Compare(a.Name, b.Name) })
 	for _, name := range roll.Order {
-		named[name].fresh = false
+		named[name].fresh, named[name].closed = false, named[name].closed || roll.ForGood
 	}
 	for _, name := range slices.Concat(roll.Returning, roll.Surge) {
 		if n := named[name]; n != nil {

@@ -36,6 +36,17 @@ func (s Selection) Equal(other Selection) bool { return s.String() == other.Stri
 
 func (s Selection) String() string { return canonicalSelector(s.Selector().String()) }
 
+// requires reports whether every node that is selected has these labels.
+func (s Selection) requires(wanted map[string]string) bool {
+	selector := s.Selector()
+	for key, value := range wanted {
+		if required, found := selector.RequiresExactMatch(key); !found || required != value {
+			return false
+		}
+	}
+	return true
+}
+
 // Attribute is the one to name in an error.
 func (s Selection) Attribute() string {
 	if s.Expression != "" {

@@ -33,3 +33,8 @@ func Parse(encoded string) (*Target, error) {
 func (t *Target) CannotRoll(cause error, remedy string) error {
 	return &step.Failure{Summary: "Pool " + t.Name + " cannot be rolled", Cause: cause, Remedy: remedy}
 }
+
+// CannotReplace is the failure of a replacement that could not finish.
+func (t *Target) CannotReplace(cause error, remedy string) error {
+	return &step.Failure{Summary: "Pool " + t.Name + " cannot be replaced", Cause: cause, Remedy: remedy}
+}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -15,7 +16,7 @@ import (
 
 // CheckNotEmpty keeps a mistyped selector from passing for an up-to-date pool.
 func CheckNotEmpty(now *roster.Roster) error {
-	if len(now.Members)+len(now.Excluded) > 0 {
+	if len(now.Members)+len(now.Excluded)+len(now.Outgoing) > 0 {
 		return nil
 	}
 	selection := now.Target.Selection()
@@ -61,13 +62,13 @@ func checkRoom(now *roster.Roster) error {
 		"Bring them back, name them in `exclude`, or raise a limit, then apply again.")
 }
 
-func checkTopology(now *roster.Roster) error {
-	key := now.Target.TopologyKey
-	unlabelled := now.Outdated().Where(func(node record.Node) bool { return key != "" && !metav1.HasLabel(node.ObjectMeta, key) })
+func checkTopology(target *policy.Target, nodes record.Nodes) error {
+	key := target.TopologyKey
+	unlabelled := nodes.Where(func(node record.Node) bool { return key != "" && !metav1.HasLabel(node.ObjectMeta, key) })
 	if len(unlabelled) == 0 {
 		return nil
 	}
-	return now.Target.CannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
+	return target.CannotRoll(fmt.Errorf("the label %s is missing from %s", key, step.Names(unlabelled.Names())),
 		"Label the nodes, or correct topology_key.")
 }
 

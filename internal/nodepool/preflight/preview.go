@@ -66,5 +66,5 @@ func (p Pool) simulate(now *roster.Roster, drainer *evict.Drainer) (Preview, evi
 	if preview.Reboots = len(outdated.Where(mayReboot)); preview.Reboots > 0 {
 		preview.Reboots += now.SurgeLacking() + len(now.Surge.Where(mayReboot))
 	}
-	return preview, simulation, errors.Join(checkReachable(now), checkRoom(now), tooFew, checkTopology(now), p.checkAccess(), err)
+	return preview, simulation, errors.Join(checkReachable(now), checkRoom(now), tooFew, checkTopology(p.Target, now.Outdated()), p.checkAccess(), err)
 }

@@ -29,9 +29,12 @@ func EditMarks(node *corev1.Node, edit func(*Node)) (Node, error) {
 	}
 	edit(&m)
 	m.Member.Format, m.Hold.Format = marksFormat, marksFormat
+	if m.Hold.Retired {
+		m.Hold.Format = retiredFormat
+	}
 	return m, errors.Join(
 		annotate(node, memberAnnotation, m.Member, m.Member.Pool != ""),
-		annotate(node, holdAnnotation, m.Hold, m.Hold.Cordon || m.Hold.Pinned),
+		annotate(node, holdAnnotation, m.Hold, m.Hold.Cordon || m.Hold.Pinned || m.Hold.Retired),
 	)
 }
 

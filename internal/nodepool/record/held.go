@@ -17,6 +17,9 @@ func (r *Record) Held(known Nodes) []string {
 	if r.Roll != nil && r.Roll.Awaited > 0 {
 		held = append(held, "a request for "+step.Count(r.Roll.Awaited, "more node"))
 	}
+	if r.Replacement != nil && len(r.Replacement.Removing) > 0 {
+		held = append(held, "the removal of "+step.Names(slices.Collect(maps.Keys(r.Replacement.Removing))))
+	}
 	for name := range r.Units {
 		if node, ok := nodes[name]; ok && !node.Spec.Unschedulable {
 			serving = append(serving, name)

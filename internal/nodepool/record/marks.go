@@ -14,6 +14,8 @@ import (
 
 const (
 	marksFormat = 1
+	// retiredFormat keeps a release that knows no replacement from lifting the cordon.
+	retiredFormat = 2
 
 	StrategyLabel = "telco.vmware.com/dip-update-strategy"
 	StrategyValue = "pre-scale-rolling"
@@ -41,6 +43,8 @@ type Membership struct {
 type Hold struct {
 	Format int  `json:"format"`
 	Cordon bool `json:"cordon,omitempty"`
+	// Retired means that a replacement has emptied the node, which stays cordoned until keep matches it.
+	Retired bool `json:"retired,omitempty"`
 	// Pinned means that we disabled the autoscaler's scale-down.
 	Pinned          bool    `json:"pinned,omitempty"`
 	ScaleDownBefore *string `json:"scale_down_before,omitempty"`
@@ -62,7 +66,7 @@ func ReadMarks(node *corev1.Node) (m Node, err error) {
 		}
 	}
 	if text, ok := node.Annotations[holdAnnotation]; ok {
-		m.Hold, err = step.DecodeStored[Hold](holdAnnotation+" on node "+node.Name, []byte(text), marksFormat)
+		m.Hold, err = step.DecodeStored[Hold](holdAnnotation+" on node "+node.Name, []byte(text), retiredFormat)
 	}
 	return m, err
 }
@@ -91,15 +95,25 @@ func (m *Node) Discharge() {
 // Cordon leaves someone else's cordon theirs.
 func (m *Node) Cordon() {
 	if !m.Spec.Unschedulable {
-		m.Spec.Unschedulable, m.Hold.Cordon = true, true
+		m.Spec.Unschedulable, m.Hold.Cordon, m.Hold.Retired = true, true, false
 	}
 }
 
 func (m *Node) Uncordon() {
 	if m.Hold.Cordon {
-		m.Spec.Unschedulable, m.Hold.Cordon = false, false
+		m.Spec.Unschedulable, m.Hold.Cordon, m.Hold.Retired = false, false, false
 	}
 }
+
+// Retire leaves the node with no hold but its cordon.
+func (m *Node) Retire() {
+	m.Cordon()
+	m.Release()
+	m.Hold.Retired = true
+}
+
+// IsRetired is false once someone has uncordoned the node.
+func (m *Node) IsRetired() bool { return m.Hold.Retired && m.Spec.Unschedulable }
 
 // Pin keeps the cluster autoscaler from removing the node.
 func (m *Node) Pin() {
@@ -126,6 +140,12 @@ func (m *Node) SetOutdated(outdated bool) {
 	case !m.Tainted():
 		m.Spec.Taints = append(m.Spec.Taints, corev1.Taint{Key: outdatedTaint, Effect: corev1.TaintEffectPreferNoSchedule})
 	}
+}
+
+// Repel is SetOutdated with a choice of how firmly.
+func (m *Node) Repel(effect corev1.TaintEffect) {
+	m.SetOutdated(true)
+	m.Spec.Taints[slices.IndexFunc(m.Spec.Taints, isOutdatedTaint)].Effect = effect
 }
 
 func (m *Node) Tainted() bool { return slices.ContainsFunc(m.Spec.Taints, isOutdatedTaint) }

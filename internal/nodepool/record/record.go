@@ -27,6 +27,8 @@ type Record struct {
 	// Deployment is the MachineDeployment that may have the pool's marks.
 	Deployment *policy.MachineDeployment `json:"deployment,omitempty"`
 	Roll       *Roll                     `json:"roll,omitempty"`
+	// Replacement needs format 2.
+	Replacement *Replacement `json:"replacement,omitempty"`
 	// Units are the nodes in flight, by name. An excluded node's outlasts the roll.
 	Units map[string]Unit `json:"units,omitempty"`
 	// Unverified holds a token for each source of change, new with each change.
@@ -40,8 +42,8 @@ func (r *Record) Selection() policy.Selection {
 
 // lowestFormat has an earlier release refuse only what it would misread, such as an empty Selector for every node.
 func (r *Record) lowestFormat() int {
-	rebooting := slices.ContainsFunc(slices.Collect(maps.Values(r.Units)), func(u Unit) bool { return u.Reboot != Reboot{} })
-	if r.Expression != "" || rebooting {
+	newerUnits := slices.ContainsFunc(slices.Collect(maps.Values(r.Units)), func(u Unit) bool { return u.Reboot != Reboot{} || u.Retiring })
+	if r.Expression != "" || r.Replacement != nil || newerUnits {
 		return 2
 	}
 	return 1
@@ -99,9 +101,11 @@ func (r *Record) SetSurgeState(node *corev1.Node, state SurgeState) {
 	if r.Roll.Surge == nil {
 		r.Roll.Surge = map[string]SurgeNode{}
 	}
-	r.Roll.Surge[node.Name] = SurgeNode{
-		UID: node.UID, State: state, Address: kube.NodeAddress(node, corev1.NodeInternalIP), ProviderID: node.Spec.ProviderID,
-	}
+	r.Roll.Surge[node.Name] = surgeNode(node, state)
+}
+
+func surgeNode(node *corev1.Node, state SurgeState) SurgeNode {
+	return SurgeNode{UID: node.UID, State: state, Address: kube.NodeAddress(node, corev1.NodeInternalIP), ProviderID: node.Spec.ProviderID}
 }
 
 // HoldsSurge reports whether scale-in has anything to do.

@@ -30,7 +30,9 @@ type Unit struct {
 	Customised bool `json:"customised,omitempty"`
 	// Reboot is set from before a reboot command that runs beside Terraform.
 	Reboot Reboot `json:"reboot,omitzero"`
-	// Tenants are the workloads that must recover before a surge node is removed.
+	// Retiring means that a replacement has it in hand.
+	Retiring bool `json:"retiring,omitempty"`
+	// Tenants are the workloads that must recover before the node is removed.
 	Tenants Tenants `json:"tenants,omitempty"`
 }
 

@@ -11,13 +11,13 @@ import (
 
 // RollIsSpent reports holds that no scale-in will come to release.
 func (r *Roster) RollIsSpent() bool {
-	return !r.Record.HoldsSurge() && (r.Record.Roll != nil || len(r.Leftovers()) > 0)
+	return !r.Record.HoldsSurge() && r.Record.Replacement == nil && (r.Record.Roll != nil || len(r.Leftovers()) > 0)
 }
 
 // Leftovers returns the nodes with a hold that no unit accounts for.
 func (r *Roster) Leftovers() record.Nodes {
 	return r.All().Where(func(node record.Node) bool {
-		return node.Member.Pool == r.Target.PoolID && (node.Hold.Pinned || node.Tainted() || node.Hold.Cordon && !r.InFlight(node))
+		return node.Member.Pool == r.Target.PoolID && !node.IsRetired() && (node.Hold.Pinned || node.Tainted() || node.Hold.Cordon && !r.InFlight(node))
 	})
 }
 

@@ -74,10 +74,12 @@ func cordonByHand(m *machine, cordoned bool) {
 	})(m.node)
 }
 
+func (h history) inPlace() *world {
+	return newWorld(h.Size, declaration{version: 2, maxUnavailable: h.MaxUnavailable})
+}
+
 // live applies again and again until the history is over, then mends every fault, and applies once more.
-func (h history) live(ctx context.Context, tamper func(*rollout.Roll)) (*world, error) {
-	w := newWorld(h.Size, declaration{version: 2, maxUnavailable: h.MaxUnavailable})
-	w.tamper = tamper
+func (h history) live(ctx context.Context, w *world, step func(context.Context, *world) error) error {
 	faults, over := context.WithCancel(ctx)
 	defer over()
 	kill := func() {}
@@ -93,7 +95,7 @@ func (h history) live(ctx context.Context, tamper func(*rollout.Roll)) (*world, 
 		<-time.After(time.Second + time.Millisecond)
 		running, stop := context.WithCancel(faults)
 		w.do(func() { kill = stop })
-		_ = w.apply(running) // Any apply may fail while faults go on.
+		_ = step(running, w) // Any apply may fail while faults go on.
 		stop()
 	}
 	<-time.After(time.Minute)
@@ -104,14 +106,15 @@ func (h history) live(ctx context.Context, tamper func(*rollout.Roll)) (*world, 
 			cordonByHand(m, false)
 		}
 	})
-	return w, w.apply(ctx)
+	return step(ctx, w)
 }
 
 func TestPropertyEveryDisruptionPassesTheGate(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		h := histories.Draw(t, "history")
 		rapid.SyncTest(t, func(t *rapid.T) {
-			w, err := h.live(t.Context(), nil)
+			w := h.inPlace()
+			err := h.live(t.Context(), w, drain)
 
 			require.Empty(t, w.broken)
 			require.NoError(t, err, "the roll finishes once the faults stop")
@@ -137,7 +140,9 @@ func TestThePropertyFailsWithoutTheGate(t *testing.T) {
 		for seed := 0; seed < 100 && !strings.Contains(broken, rule); seed++ {
 			h := histories.Example(seed)
 			synctest.Test(t, func(t *testing.T) {
-				w, _ := h.live(t.Context(), tamper)
+				w := h.inPlace()
+				w.tamper = tamper
+				_ = h.live(t.Context(), w, drain) // Only what it broke counts.
 				broken = strings.Join(w.broken, "\n")
 			})
 		}

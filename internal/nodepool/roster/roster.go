@@ -25,6 +25,8 @@ type Roster struct {
 	Surge    record.Nodes
 	Spares   record.Nodes
 	Excluded record.Nodes
+	// Outgoing are those that a replacement has begun to empty, or has retired. They count for nothing.
+	Outgoing record.Nodes
 	// Strays have our marks, and have since left the pool.
 	Strays record.Nodes
 }
@@ -48,6 +50,8 @@ func New(target *policy.Target, rec record.Record, nodes []*corev1.Node, isSpare
 			return nil, err
 		case target.Excludes(node.Name):
 			r.Excluded = append(r.Excluded, m)
+		case r.isOutgoing(m):
+			r.Outgoing = append(r.Outgoing, m)
 		case isSurge:
 			r.Surge = append(r.Surge, m)
 		case isSpare(node) && node.Spec.Unschedulable && !m.Hold.Cordon:
@@ -59,9 +63,14 @@ func New(target *policy.Target, rec record.Record, nodes []*corev1.Node, isSpare
 	return r, nil
 }
 
+func (r *Roster) isOutgoing(node record.Node) bool {
+	u, _ := r.Record.UnitOf(node.Node)
+	return u.Retiring || node.IsRetired()
+}
+
 // All returns every node that has, or could have, a mark of this pool's.
 func (r *Roster) All() record.Nodes {
-	return slices.Concat(r.Members, r.Surge, r.Spares, r.Excluded, r.Strays)
+	return slices.Concat(r.Members, r.Surge, r.Spares, r.Excluded, r.Outgoing, r.Strays)
 }
 
 // Size is the number of nodes to which the limits apply. A roll keeps the size

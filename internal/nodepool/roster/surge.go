@@ -31,4 +31,6 @@ func (r *Roster) RequestedSize() int {
 }
 
 // Population returns the nodes that a scaler counts.
-func (r *Roster) Population() record.Nodes { return slices.Concat(r.Members, r.Surge, r.Excluded) }
+func (r *Roster) Population() record.Nodes {
+	return slices.Concat(r.Members, r.Surge, r.Excluded, r.Outgoing)
+}

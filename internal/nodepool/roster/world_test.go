@@ -87,7 +87,7 @@ type apply struct {
 	admitted map[string]bool
 }
 
-func (w *world) apply(ctx context.Context) error {
+func (w *world) begin() *apply {
 	a := &apply{world: w, admitted: map[string]bool{}}
 	w.do(func() { a.declaration = w.declared })
 	a.target = newTarget(a.version, func(p *policy.Policy) {
@@ -96,6 +96,16 @@ func (w *world) apply(ctx context.Context) error {
 			p.Exclude = map[string]string{a.excluded: "by choice"}
 		}
 	})
+	return a
+}
+
+func (w *world) hasPods(name string) (has bool) {
+	w.do(func() { has = w.machines[name].hasPods })
+	return has
+}
+
+func drain(ctx context.Context, w *world) error {
+	a := w.begin()
 	for {
 		now, err := w.roster(a.target)
 		if err != nil || len(now.Work()) == 0 {
@@ -114,12 +124,8 @@ func (a *apply) roll(now *roster.Roster) rollout.Roll {
 			a.record.Roll.Members[name] = m.node.UID
 		}
 	})
-	hasPods := func(name string) (has bool) {
-		a.do(func() { has = a.machines[name].hasPods })
-		return has
-	}
 	roll := now.Schedule(
-		func(now *roster.Roster) []rollout.Unit { return now.Updates(hasPods) },
+		func(now *roster.Roster) []rollout.Unit { return now.Updates(a.hasPods) },
 		func() (*roster.Roster, error) { return a.roster(a.target) },
 	)
 	roll.CheckWindow, roll.Health = a.failsWhile(&a.closed), a.failsWhile(&a.sick)

@@ -1,12 +1,13 @@
 package update
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -29,6 +30,16 @@ func (n *NodeUpdate) Retire(ctx context.Context, tenants record.Tenants) error {
 	if err != nil {
 		return err
 	}
+	if err := n.emptyForGood(ctx); err != nil {
+		return err
+	}
+	if err := n.checkNoData(); err != nil {
+		return err
+	}
+	return n.drainer.AwaitRecovery(ctx, n.unit.Tenants)
+}
+
+func (n *NodeUpdate) emptyForGood(ctx context.Context) error {
 	// Nothing can run on a node that is down, and it has left in any case.
 	n.hasLeft = !kube.NodeReady(n.node)
 	if _, err := n.pool.Store.EditNode(ctx, n.node, (*record.Node).Cordon); err != nil {
@@ -37,10 +48,7 @@ func (n *NodeUpdate) Retire(ctx context.Context, tenants record.Tenants) error {
 	if err := n.vacate(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(n.machine.sweep(ctx), n.checkNoData()); err != nil {
-		return err
-	}
-	return n.drainer.AwaitRecovery(ctx, n.unit.Tenants)
+	return n.machine.sweep(ctx)
 }
 
 func (n *NodeUpdate) checkNoData() error {
@@ -53,4 +61,48 @@ func (n *NodeUpdate) checkNoData() error {
 		Cause:   fmt.Errorf("the volumes of %s can be reached from no other node", step.Names(claims)),
 		Remedy:  "Move the data and delete the claims, or name the node in `exclude` to keep it. Then apply again.",
 	}
+}
+
+// EmptyOld empties an old node of a replacement.
+func (n *NodeUpdate) EmptyOld(ctx context.Context) error {
+	attempt, tenants := record.Token(), n.drainer.TenantsOf(n.node.Name)
+	if err := n.begin(ctx, func(rec *record.Record) {
+		rec.EditUnit(n.node, func(u *record.Unit) {
+			u.Attempt, u.Tenants, u.Retiring = cmp.Or(u.Attempt, attempt), u.Tenants.With(tenants), true
+		})
+	}); err != nil {
+		return err
+	}
+	return n.emptyForGood(ctx)
+}
+
+// Reinstate undoes a replacement's work on a node.
+func (n *NodeUpdate) Reinstate(ctx context.Context) error {
+	marks, err := record.ReadMarks(n.node)
+	if err != nil {
+		return err
+	}
+	attempt := record.Token()
+	if err := n.begin(ctx, func(rec *record.Record) {
+		rec.EditUnit(n.node, func(u *record.Unit) { u.Attempt, u.Left, u.Retiring = attempt, u.Left || marks.Hold.Retired, true })
+		rec.MarkUnverified(record.NodeChanges)
+	}); err != nil {
+		return err
+	}
+	if err := n.rejoin(ctx); err != nil {
+		return err
+	}
+	if err := n.machine.sweep(ctx); err != nil {
+		return err
+	}
+	if _, err := n.pool.Store.EditNode(ctx, n.node, func(node *record.Node) {
+		node.Uncordon()
+		node.SetOutdated(false)
+		node.Hold.Retired = false
+	}); err != nil {
+		return err
+	}
+	progress.Rest(ctx, "back in service")
+	_, err = n.pool.Store.Edit(ctx, func(rec *record.Record) { delete(rec.Units, n.node.Name) })
+	return err
 }

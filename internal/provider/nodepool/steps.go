@@ -1,4 +1,4 @@
-// Package nodepool is the four upgrade_nodepool_* resources.
+// Package nodepool is the upgrade_nodepool_* resources.
 package nodepool
 
 import (
@@ -44,17 +44,23 @@ type followerModel struct {
 	Nodepool string `json:"nodepool"`
 }
 
+func (m followerModel) identity() (map[string]string, error) {
+	declared, err := policy.Decode(m.Nodepool)
+	return map[string]string{"nodepool": declared.ID()}, err
+}
+
+func ownNodepool() schema.Attribute {
+	return attrs.Nodepool(true, "It cannot be changed to that of another pool.")
+}
+
 // follower is a step whose only input is the strategy's policy.
 func follower[S step.Step](name string, timeout time.Duration, description string, wrap func(*nodepool.Pool) S) resource.Resource {
 	return stepresource.New(stepresource.Definition[followerModel, S]{
 		Name:        name,
 		Description: description,
 		Timeout:     timeout,
-		Inputs:      map[string]schema.Attribute{"nodepool": attrs.Nodepool(true, "It cannot be changed to that of another pool.")},
-		Identity: func(m followerModel) (map[string]string, error) {
-			declared, err := policy.Decode(m.Nodepool)
-			return map[string]string{"nodepool": declared.ID()}, err
-		},
+		Inputs:      map[string]schema.Attribute{"nodepool": ownNodepool()},
+		Identity:    followerModel.identity,
 		Undoes: func(m followerModel) string {
 			var none S
 			if declared, err := policy.Decode(m.Nodepool); err == nil && step.CanDestroy(none) {

@@ -17,13 +17,13 @@ import (
 
 // NewStrategy returns upgrade_nodepool_strategy.
 func NewStrategy() resource.Resource {
-	return rememberSelector(stepresource.New(stepresource.Definition[policy.Policy, nodepool.Strategy]{
+	return stepresource.New(stepresource.Definition[policy.Policy, nodepool.Strategy]{
 		Name: "nodepool_strategy",
 		Description: "Says which nodes form a pool, what each network function needs of them, and how they may be disrupted. " +
 			"It labels them `telco.vmware.com/dip-update-strategy=pre-scale-rolling`, and disrupts none. Its plan fails on what " +
-			"would block the roll. Destroy removes the provider's marks, so a later apply repeats each script that has no `check`. " +
+			"would block the roll. With `after`, it waits for the pool's first node. Destroy removes the provider's marks, so a later apply repeats each script that has no `check`. " +
 			"It warns of any node that it must leave cordoned. See the [guide to node pools](../guides/node-pools.md).",
-		Timeout: 10 * time.Minute,
+		Timeout: 30 * time.Minute,
 		Inputs:  strategyInputs(),
 		Validate: func(declared policy.Policy) error {
 			_, err := declared.Encode()
@@ -36,6 +36,10 @@ func NewStrategy() resource.Resource {
 		Undoes:             func(declared policy.Policy) string { return "pool " + declared.ID() },
 		Build:              buildStrategy,
 		PreflightEveryPlan: true,
+		Situate: func(strategy nodepool.Strategy, at stepresource.Situation[policy.Policy]) nodepool.Strategy {
+			strategy.Previous, strategy.Follows = at.Previous.Selection(), at.Follows
+			return strategy
+		},
 		Derived: map[string]schema.Attribute{"nodepool": schema.StringAttribute{
 			Computed:            true,
 			MarkdownDescription: "The whole policy as one opaque string, for the `nodepool` of the pool's other steps.",
@@ -52,14 +56,14 @@ func NewStrategy() resource.Resource {
 			size, err := strategy.BatchSize(ctx)
 			return stepresource.Values{"batch_size": types.Int64Value(int64(size))}, err
 		},
-	}))
+	})
 }
 
-func buildStrategy(ctx context.Context, set *clients.Set, declared policy.Policy) (nodepool.Strategy, error) {
+func buildStrategy(_ context.Context, set *clients.Set, declared policy.Policy) (nodepool.Strategy, error) {
 	encoded, err := declared.Encode()
 	if err != nil {
 		return nodepool.Strategy{}, err
 	}
 	pool, err := set.Pool(encoded)
-	return nodepool.Strategy{Pool: pool, Previous: previousSelector(ctx)}, err
+	return nodepool.Strategy{Pool: pool}, err
 }

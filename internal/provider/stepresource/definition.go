@@ -8,9 +8,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -52,6 +54,10 @@ type Definition[M any, S step.Step] struct {
 	Undoes func(M) string
 	// Build makes the step. It should not reach the live system.
 	Build func(context.Context, *clients.Set, M) (S, error)
+	// Situate (optional) tells a step that is to be checked or run what its inputs do not.
+	Situate func(S, Situation[M]) S
+	// Late (optional) names an input without which Preflight can run. While it is unknown, Identity and Build get its zero value.
+	Late string
 	// StableFor (optional) is the input of that name, which must fit in the timeouts.
 	StableFor func(M) time.Duration
 	// PreflightEveryPlan also runs Preflight when the step will not run.
@@ -69,6 +75,14 @@ type Definition[M any, S step.Step] struct {
 
 	// Import (optional) returns the inputs that an import ID stands for.
 	Import func(id string) (Values, error)
+}
+
+// Situation is where a step stands in its configuration.
+type Situation[M any] struct {
+	// Previous holds the inputs of its last successful run, and is zero if its state has none.
+	Previous M
+	// Follows means that `after` is not empty.
+	Follows bool
 }
 
 // New returns the resource for a definition.
@@ -142,6 +156,20 @@ func (r *stepResource[M, S]) build(ctx context.Context, object tftypes.Value) (S
 		return none, err
 	}
 	return r.Build(ctx, r.clients, model)
+}
+
+func (r *stepResource[M, S]) situate(ctx context.Context, built S, config tfsdk.Config, state tfsdk.State) (S, error) {
+	if r.Situate == nil {
+		return built, nil
+	}
+	var after types.Set
+	config.GetAttribute(ctx, path.Root("after"), &after)
+	situation := Situation[M]{Follows: len(after.Elements()) > 0}
+	var err error
+	if !state.Raw.IsNull() {
+		situation.Previous, err = r.model(state.Raw)
+	}
+	return r.Situate(built, situation), err
 }
 
 func (r *stepResource[M, S]) typeName() string { return "upgrade_" + r.Name }

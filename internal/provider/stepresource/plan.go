@@ -39,6 +39,9 @@ func (r *stepResource[M, S]) ModifyPlan(ctx context.Context, req resource.Modify
 		return
 	}
 	model, err := r.model(req.Config.Raw)
+	if errors.Is(err, attrs.ErrUnknown) && r.Late != "" {
+		model, err = attrs.Decode[M](req.Config.Raw, func(name string) bool { return r.Inputs[name] != nil && name != r.Late })
+	}
 	if errors.Is(err, attrs.ErrUnknown) {
 		return
 	}
@@ -129,6 +132,9 @@ func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyP
 	defer cancel()
 
 	built, err := r.Build(ctx, r.clients, model)
+	if err == nil {
+		built, err = r.situate(ctx, built, req.Config, req.State)
+	}
 	if err == nil {
 		_, err = locate(ctx, built, req.Private)
 	}

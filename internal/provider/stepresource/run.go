@@ -35,6 +35,10 @@ func (r *stepResource[M, S]) run(
 		if err := refuseMock(ctx, config); err != nil {
 			return nil, err
 		}
+		// Until it is written, the response's state is the previous one.
+		if built, err = r.situate(ctx, built, config, *state); err != nil {
+			return nil, err
+		}
 		if err := built.Run(ctx); err != nil {
 			return nil, err
 		}
