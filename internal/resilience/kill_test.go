@@ -103,6 +103,16 @@ func TestSlowKillMatrix(t *testing.T) {
 			})
 		})
 	}
+	for owner, byScaler := range map[string]bool{"Terraform": false, "a scaler": true} {
+		for state, loses := range map[string]func(faults.Point) bool{"kept": at("^never"), "deleted": always} {
+			t.Run("nodes replaced by "+owner+" with state "+state, func(t *testing.T) {
+				t.Parallel()
+				r := newReplacement(t, byScaler)
+				matrix(r.chain, loses, 15)
+				r.judge()
+			})
+		}
+	}
 	t.Run("first install", func(t *testing.T) {
 		t.Parallel()
 		p := newPool(t, poolOptions{bare: true})
