@@ -1,8 +1,17 @@
-# The group has create_before_destroy, and the strategy selects its old nodes and its new.
+# This stands for the cloud's own resource, such as aws_eks_node_group.
+resource "terraform_data" "group" {
+  triggers_replace = ["image-2026-12"]
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+# The strategy selects the old nodes and the new.
 resource "upgrade_nodepool_replace" "workers" {
-  after    = [aws_eks_node_group.workers.id, upgrade_nodepool_strategy.workers.receipt]
+  after    = [terraform_data.group.id, upgrade_nodepool_strategy.workers.receipt]
   nodepool = upgrade_nodepool_strategy.workers.nodepool
 
-  keep      = { node_selector = { "eks.amazonaws.com/nodegroup" = aws_eks_node_group.workers.node_group_name } }
+  keep      = { node_selector = { "example.com/group" = terraform_data.group.id } }
   min_nodes = 3
 }
