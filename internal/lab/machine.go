@@ -114,7 +114,7 @@ func (n *Node) report(ctx context.Context) error {
 	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: n.IP}}
 	node.Status.NodeInfo = corev1.NodeSystemInfo{
 		BootID: current.bootID, KernelVersion: current.kernel, OperatingSystem: "linux",
-		KubeletVersion: cmp.Or(n.spec.KubeletVersion, "v1.34.3"), OSImage: cmp.Or(n.spec.OSImage, "simulated"),
+		KubeletVersion: n.spec.KubeletVersion, OSImage: cmp.Or(n.spec.OSImage, "simulated"),
 	}
 	node.Status.Conditions = []corev1.NodeCondition{{
 		Type: corev1.NodeReady, Status: conditionStatus(current.ready), Reason: "Simulated",

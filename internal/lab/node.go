@@ -31,7 +31,7 @@ type NodeSpec struct {
 	Cordoned bool
 	// Kernel defaults to [DefaultKernel].
 	Kernel string
-	// KubeletVersion and OSImage are what the node reports, by default "v1.34.3" and "simulated".
+	// KubeletVersion and OSImage are what the node reports, by default none and "simulated".
 	KubeletVersion, OSImage string
 	// Allocatable holds quantities besides CPU, memory and pods, or in their place.
 	Allocatable map[string]string
