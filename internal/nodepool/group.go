@@ -19,12 +19,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-const (
-	// fitPatience lets a Ready node lose the taints of its network, and offer its devices.
-	fitPatience = 30 * time.Second
-	// mostReturns ends the chase of a pod that tolerates cordons from one retired node to the next.
-	mostReturns = 3
-)
+// mostReturns ends the chase of a pod that tolerates cordons from one retired node to the next.
+const mostReturns = 3
 
 // emptyGroup is a replacement in which Terraform owns the machines, and destroys the old ones once it succeeds.
 func (re *Replace) emptyGroup(ctx context.Context, first roster.Replacement) (err error) {
@@ -66,14 +62,14 @@ func (re *Replace) emptyGroup(ctx context.Context, first roster.Replacement) (er
 
 // awaitNewGroup returns a live roster once the floor holds.
 func (re *Replace) awaitNewGroup(ctx context.Context, now roster.Replacement) (roster.Replacement, error) {
-	p := re.Pool
+	p, reoccupied := re.Pool, re.reoccupied(now)
 	// The record comes first, so that a revert knows these nodes even if no new one ever joins.
-	if changing := slices.Concat(now.Old, now.Returning(), re.reoccupied(now)); len(changing) > 0 {
+	if changing := slices.Concat(now.Old, now.Returning(), reoccupied); len(changing) > 0 {
 		if _, err := p.store.Edit(ctx, func(r *record.Record) { r.NoteOld(changing) }); err != nil {
 			return now, err
 		}
 	}
-	if err := p.store.EditNodes(ctx, re.reoccupied(now), func(node *record.Node) { node.Hold.Retired = false }); err != nil {
+	if err := p.store.EditNodes(ctx, reoccupied, func(node *record.Node) { node.Hold.Retired = false }); err != nil {
 		return now, err
 	}
 	if err := re.reinstate(ctx, now); err != nil {
@@ -163,19 +159,6 @@ func (re *Replace) soften(ctx context.Context) error {
 		return &step.Failure{Summary: "Old nodes may still take no pod", Cause: err, Remedy: "The next apply mends their NoSchedule taint, even if it fails."}
 	}
 	return nil
-}
-
-func (re *Replace) awaitFit(ctx context.Context, nodes record.Nodes) (misfit error) {
-	err := re.drainer.View().Until(ctx, min(fitPatience, re.Pool.target.NodeWait()), func(context.Context) (string, error) {
-		if misfit = preflight.CheckFit(nodes, re.drainer); misfit != nil {
-			return "room for the pods of " + step.Names(nodes.Names()), nil //nolint:nilerr // It may pass, and is returned if it does not.
-		}
-		return "", nil
-	})
-	if misfit == nil || ctx.Err() != nil {
-		return err
-	}
-	return misfit
 }
 
 // lossWarnings tells of old nodes that went before they were retired, which is all that a provider sees of an unsafe wiring.

@@ -3,6 +3,7 @@ package nodepool
 import (
 	"context"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -60,7 +61,8 @@ func (re *Replace) Run(ctx context.Context) error {
 		if err := p.store.CheckTarget(now.Record); err != nil {
 			return err
 		}
-		if err := preflight.CheckNotRolling(now.Replacing(re.Spec)); err != nil {
+		first := now.Replacing(re.Spec)
+		if err := preflight.CheckNotRolling(first); err != nil {
 			return err
 		}
 		if re.drainer, err = p.watch(ctx); err != nil {
@@ -70,7 +72,7 @@ func (re *Replace) Run(ctx context.Context) error {
 		if p.target.ReplacesByScaler() {
 			replace = re.replaceInRounds
 		}
-		if err := replace(ctx, now.Replacing(re.Spec)); err != nil {
+		if err := replace(ctx, first); err != nil {
 			return err
 		}
 		return re.close(ctx)
@@ -120,6 +122,22 @@ func (re *Replace) schedule(ctx context.Context, now roster.Replacement, nodes r
 	return schedule, p.preflight.CheckCanReplace(ctx, now, re.drainer)
 }
 
+// fitPatience lets a Ready node lose the taints of its network, and offer its devices.
+const fitPatience = 30 * time.Second
+
+func (re *Replace) awaitFit(ctx context.Context, nodes record.Nodes) (misfit error) {
+	err := re.drainer.View().Until(ctx, min(fitPatience, re.Pool.target.NodeWait()), func(context.Context) (string, error) {
+		if misfit = preflight.CheckFit(nodes, re.drainer); misfit != nil {
+			return "room for the pods of " + step.Names(nodes.Names()), nil //nolint:nilerr // It may pass, and is returned if it does not.
+		}
+		return "", nil
+	})
+	if misfit == nil || ctx.Err() != nil {
+		return err
+	}
+	return misfit
+}
+
 // hold keeps the autoscaler from the new nodes while they are empty, and steers pods to them.
 func (re *Replace) hold(ctx context.Context, now roster.Replacement, effect corev1.TaintEffect) error {
 	p, tenants := re.Pool, tenantsOf(re.drainer, now.Pool, now.Old)
@@ -163,7 +181,7 @@ func (re *Replace) close(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := p.store.EditNodes(ctx, now.Unenrolled(), func(node *record.Node) { node.Enrol(p.target.PoolID) }); err != nil {
+	if err := p.enrol(ctx, now); err != nil {
 		return err
 	}
 	if now.Record.Replacement == nil {

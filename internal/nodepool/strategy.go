@@ -90,8 +90,12 @@ func (st Strategy) Run(ctx context.Context) error {
 		if err := p.store.EditNodes(ctx, now.Strays, (*record.Node).Discharge); err != nil {
 			return err
 		}
-		return p.store.EditNodes(ctx, now.Unenrolled(), func(node *record.Node) { node.Enrol(p.target.PoolID) })
+		return p.enrol(ctx, now)
 	})
+}
+
+func (p *Pool) enrol(ctx context.Context, now *roster.Roster) error {
+	return p.store.EditNodes(ctx, now.Unenrolled(), func(node *record.Node) { node.Enrol(p.target.PoolID) })
 }
 
 // awaitFirstNode leaves an empty pool, and any fault in reading it, for the run to report.

@@ -128,21 +128,27 @@ func TestPropertyEveryDisruptionPassesTheGate(t *testing.T) {
 }
 
 func TestThePropertyFailsWithoutTheGate(t *testing.T) {
-	for rule, tamper := range map[string]func(*rollout.Roll){
+	eachBreaksItsRule(t, history.inPlace, drain, map[string]func(*rollout.Roll){
 		"was taken below the floor":      func(roll *rollout.Roll) { roll.Floor = 0 },
 		"was disturbed outside a window": func(roll *rollout.Roll) { roll.CheckWindow = nil },
 		"was changed again": func(roll *rollout.Roll) {
 			work := roll.Work
 			roll.Work = func(ctx context.Context, unit rollout.Unit) error { return work(ctx, rollout.Unit{Name: unit.Name}) }
 		},
-	} {
+	})
+}
+
+// eachBreaksItsRule looks for a history in which a roll that has been tampered with does.
+func eachBreaksItsRule(t *testing.T, start func(history) *world, step func(context.Context, *world) error, tampers map[string]func(*rollout.Roll)) {
+	t.Helper()
+	for rule, tamper := range tampers {
 		var broken string
 		for seed := 0; seed < 100 && !strings.Contains(broken, rule); seed++ {
 			h := histories.Example(seed)
 			synctest.Test(t, func(t *testing.T) {
-				w := h.inPlace()
+				w := start(h)
 				w.tamper = tamper
-				_ = h.live(t.Context(), w, drain) // Only what it broke counts.
+				_ = h.live(t.Context(), w, step) // Only what it broke counts.
 				broken = strings.Join(w.broken, "\n")
 			})
 		}

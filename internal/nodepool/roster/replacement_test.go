@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -128,20 +126,8 @@ func TestPropertyAReplacementPassesTheGate(t *testing.T) {
 }
 
 func TestTheReplacementsPropertyFailsWithoutTheGate(t *testing.T) {
-	for rule, tamper := range map[string]func(*rollout.Roll){
+	eachBreaksItsRule(t, history.withGroups, replace, map[string]func(*rollout.Roll){
 		"was emptied below the floor":  func(roll *rollout.Roll) { roll.Floor = 0 },
 		"was emptied outside a window": func(roll *rollout.Roll) { roll.CheckWindow = nil },
-	} {
-		var broken string
-		for seed := 0; seed < 100 && !strings.Contains(broken, rule); seed++ {
-			h := histories.Example(seed)
-			synctest.Test(t, func(t *testing.T) {
-				w := h.withGroups()
-				w.tamper = tamper
-				_ = h.live(t.Context(), w, replace) // Only what it broke counts.
-				broken = strings.Join(w.broken, "\n")
-			})
-		}
-		assert.Contains(t, broken, rule)
-	}
+	})
 }
