@@ -11,10 +11,10 @@ import (
 // namespace as on the host, so that one kubeconfig serves everywhere.
 func (l *Lab) forwardAPIServer(inner *namespace.Network) error {
 	address := strings.TrimPrefix(l.Cluster.Host, "https://")
-	listener, err := inner.Listen(l.lifetime, address)
+	listener, err := inner.Listen(l.site.Lifetime, address)
 	if err != nil {
 		return err
 	}
-	namespace.Relay(l.lifetime, listener, func(net.Conn) (net.Conn, error) { return new(net.Dialer).DialContext(l.lifetime, "tcp", address) })
+	namespace.Relay(l.site.Lifetime, listener, func(net.Conn) (net.Conn, error) { return new(net.Dialer).DialContext(l.site.Lifetime, "tcp", address) })
 	return nil
 }

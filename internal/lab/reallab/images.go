@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"strings"
 	"testing/fstest"
+
+	"terraform.local/terraform-provider-upgrade/internal/lab/site"
 )
 
 // The images on every node. None can be pulled.
@@ -95,7 +97,7 @@ func imageArchive(layer []byte, commands map[string]process) ([]byte, error) {
 		entry := manifestEntry{Config: fmt.Sprintf("%d.json", len(manifest)), RepoTags: []string{name}, Layers: []string{"layer.tar"}}
 		manifest = append(manifest, entry)
 		config.Config = command
-		config.Config.Env = []string{"PATH=" + systemPath}
+		config.Config.Env = []string{"PATH=" + site.SystemPath}
 		encoded, err := json.Marshal(config)
 		if err != nil {
 			return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"path/filepath"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/lab/namespace"
+	"terraform.local/terraform-provider-upgrade/internal/lab/site"
 )
 
 const (
@@ -41,7 +40,7 @@ type Node struct {
 	LogDir string
 
 	lab     *Lab
-	machine *machine
+	machine *site.Machine
 }
 
 func (l *Lab) startNode(ctx context.Context, spec NodeSpec, index int) (*Node, error) {
@@ -49,7 +48,7 @@ func (l *Lab) startNode(ctx context.Context, spec NodeSpec, index int) (*Node, e
 		ObjectMeta: metav1.ObjectMeta{Name: spec.Name, Labels: spec.Labels},
 		Spec:       corev1.NodeSpec{Unschedulable: spec.Cordoned},
 		// kube-proxy would otherwise wait for the kubelet to report this.
-		Status: corev1.NodeStatus{Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: addressesOf(index).machine}}},
+		Status: corev1.NodeStatus{Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: site.Address(index)}}},
 	}, metav1.CreateOptions{}); err != nil {
 		return nil, err
 	}
@@ -57,19 +56,15 @@ func (l *Lab) startNode(ctx context.Context, spec NodeSpec, index int) (*Node, e
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{Name: spec.Name, LogDir: filepath.Join(m.dir, "var", "log"), lab: l, machine: m}
-	dialSSH := func(net.Conn) (net.Conn, error) { return m.network.Dial(l.lifetime, "tcp", "127.0.0.1:22") }
-	if n.SSHAddress, err = namespace.Forward(l.lifetime, dialSSH); err != nil {
+	n := &Node{Name: spec.Name, LogDir: filepath.Join(m.Dir, "var", "log"), lab: l, machine: m}
+	if n.SSHAddress, err = m.Forward(22); err != nil {
 		return nil, err
 	}
 	return n, n.AwaitBoot(ctx, "")
 }
 
 // Boots counts the boots that have begun: it is 1 until the first reboot.
-func (n *Node) Boots() int {
-	_, boots, _ := n.machine.state()
-	return boots
-}
+func (n *Node) Boots() int { return n.machine.Boots() }
 
 // BootID is the one that the node's kubelet last reported.
 func (n *Node) BootID(ctx context.Context) (string, error) {
@@ -83,14 +78,14 @@ func (n *Node) BootID(ctx context.Context) (string, error) {
 // AwaitBoot waits until the node is Ready with a boot ID other than the given one.
 func (n *Node) AwaitBoot(ctx context.Context, oldBootID string) error {
 	err := wait.PollUntilContextTimeout(ctx, pollInterval, patience, true, func(ctx context.Context) (bool, error) {
-		if _, _, crash := n.machine.state(); crash != nil {
+		if crash := n.machine.Crash(); crash != nil {
 			return false, crash
 		}
 		node, err := n.lab.Cluster.Client.CoreV1().Nodes().Get(ctx, n.Name, metav1.GetOptions{})
 		return err == nil && node.Status.NodeInfo.BootID != oldBootID && lab.NodeUp(node), err
 	})
 	if err != nil {
-		return fmt.Errorf("waiting for node %s to boot: %w\n%s", n.Name, err, n.machine.logs("containerd", "kubelet"))
+		return fmt.Errorf("waiting for node %s to boot: %w\n%s", n.Name, err, n.machine.Logs("containerd", "kubelet"))
 	}
 	return nil
 }
@@ -104,8 +99,7 @@ func (l *Lab) Reboot(ctx context.Context, nodes ...*Node) error {
 			if err != nil {
 				return err
 			}
-			running, _, _ := n.machine.state()
-			running.Stop()
+			n.machine.CutPower()
 			return n.AwaitBoot(ctx, before)
 		})
 	}
@@ -115,9 +109,7 @@ func (l *Lab) Reboot(ctx context.Context, nodes ...*Node) error {
 // Terminate does to nodes what a cloud does to a group that is destroyed: it cuts their power, and deletes them from the cluster.
 func (l *Lab) Terminate(ctx context.Context, nodes ...*Node) (err error) {
 	for _, n := range nodes {
-		n.machine.terminated.Store(true)
-		running, _, _ := n.machine.state()
-		running.Stop()
+		n.machine.Terminate()
 		err = errors.Join(err, l.Cluster.Client.CoreV1().Nodes().Delete(ctx, n.Name, metav1.DeleteOptions{}))
 	}
 	return err

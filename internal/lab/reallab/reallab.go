@@ -10,18 +10,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
-	"terraform.local/terraform-provider-upgrade/internal/lab/daemon"
-	"terraform.local/terraform-provider-upgrade/internal/lab/namespace"
+	"terraform.local/terraform-provider-upgrade/internal/lab/site"
 	"terraform.local/terraform-provider-upgrade/internal/lab/sshd"
+)
+
+const (
+	roleNode   = "node"
+	roleClient = "client"
 )
 
 // Lab is a running cluster with real nodes.
@@ -33,18 +34,10 @@ type Lab struct {
 	// SSH logs in to any node, at its [Node.SSHAddress].
 	SSH sshd.Login
 
-	dir     string
-	cgroups cgroups
-	system  system
-	janitor *daemon.Janitor
-	router  *namespace.Network
+	site   *site.Site
+	system system
 	// client is where traffic comes from. It has a kube-proxy but is no node.
-	client *machine
-
-	// lifetime ends the forwards, and the machines, which background counts.
-	lifetime   context.Context
-	end        context.CancelFunc
-	background sync.WaitGroup
+	client *site.Machine
 }
 
 // New starts a lab that stops when the test ends. Without one, the test is
@@ -60,26 +53,14 @@ func New(t testing.TB, nodes ...NodeSpec) *Lab {
 // Start returns once every node is Ready. ctx bounds only the start; the lab
 // runs until [Lab.Stop], or until this process ends.
 func Start(ctx context.Context, nodes ...NodeSpec) (*Lab, error) {
-	if os.Geteuid() != 0 {
-		return nil, errors.New("real kubelets need root")
-	}
 	if len(nodes) == 0 {
 		return nil, errors.New("a lab needs at least one node")
 	}
-	dir, err := os.MkdirTemp("", "reallab-")
+	s, err := site.Start(ctx, "reallab")
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{dir: dir}
-	if l.cgroups, err = cgroupsBelowSelf(filepath.Base(dir)); err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
-	}
-	// Namespaces and their mounts end with their processes. These would not.
-	const sweep = `rm -rf "$1" && shift && for cgroup; do [ ! -d "$cgroup" ] || find "$cgroup" -type d -delete || exit; done`
-	if l.janitor, err = daemon.StartJanitor(sweep, append([]string{dir}, l.cgroups.dirs()...)...); err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
-	}
-	l.lifetime, l.end = context.WithCancel(context.WithoutCancel(ctx))
+	l := &Lab{site: s}
 	if err := l.start(ctx, nodes); err != nil {
 		return nil, errors.Join(err, l.Stop())
 	}
@@ -87,13 +68,7 @@ func Start(ctx context.Context, nodes ...NodeSpec) (*Lab, error) {
 }
 
 func (l *Lab) start(ctx context.Context, specs []NodeSpec) (err error) {
-	if err := l.cgroups.create(); err != nil {
-		return err
-	}
-	if l.router, err = namespace.NewNetwork(l.lifetime); err != nil {
-		return err
-	}
-	if l.Cluster, err = lab.Start(ctx, lab.Options{Network: l.router}); err != nil {
+	if l.Cluster, err = lab.Start(ctx, lab.Options{Network: l.site.Router}); err != nil {
 		return err
 	}
 	if err := l.installSystem(ctx); err != nil {
@@ -116,11 +91,17 @@ func (l *Lab) start(ctx context.Context, specs []NodeSpec) (err error) {
 	return err
 }
 
+func (l *Lab) startMachine(name, role string, index int) (*site.Machine, error) {
+	m, err := l.site.StartMachine(site.MachineSpec{Name: name, Role: role, Index: index, Layers: l.system.layers, Tools: l.system.tools})
+	if err != nil {
+		return nil, err
+	}
+	return m, l.forwardAPIServer(m.Network)
+}
+
 // Stop ends the lab's processes and removes all that it made.
 func (l *Lab) Stop() error {
-	l.end()
-	l.background.Wait()
-	err := l.janitor.Sweep()
+	err := l.site.Stop()
 	if l.Cluster != nil {
 		err = errors.Join(err, l.Cluster.Stop())
 	}

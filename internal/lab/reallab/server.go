@@ -16,7 +16,7 @@ const StoppingServerRepository = "lab.invalid/server"
 // ImportStoppingServer builds the image of [StoppingServerRepository], and puts it on every node.
 func (l *Lab) ImportStoppingServer(ctx context.Context) error {
 	const source = "terraform.local/terraform-provider-upgrade/internal/lab/reallab/server"
-	path := filepath.Join(l.dir, "server")
+	path := filepath.Join(l.site.Dir, "server")
 	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", path, source)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
@@ -36,7 +36,7 @@ func (l *Lab) ImportStoppingServer(ctx context.Context) error {
 	}
 	const onNode = "/var/tmp/server.tar"
 	for _, node := range l.Nodes {
-		if err := os.WriteFile(filepath.Join(node.machine.dir, onNode), archive, 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(node.machine.Dir, onNode), archive, 0o644); err != nil {
 			return err
 		}
 		if output, err := node.Run(ctx, "ctr --namespace k8s.io images import "+onNode); err != nil {

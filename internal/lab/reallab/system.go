@@ -4,10 +4,10 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
+	"terraform.local/terraform-provider-upgrade/internal/lab/site"
 	"terraform.local/terraform-provider-upgrade/internal/lab/sshd"
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 )
@@ -38,10 +38,10 @@ func (l *Lab) installSystem(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	layer := filepath.Join(l.dir, "rootfs")
+	layer := filepath.Join(l.site.Dir, "rootfs")
 	l.system = system{layers: []string{layer, debian}, tools: filepath.Dir(kubelet)}
 
-	if err := unpackRootfs(l.dir); err != nil {
+	if err := site.UnpackLayer(l.site.Dir, rootfs); err != nil {
 		return err
 	}
 	if l.SSH, err = sshd.InstallKeys(filepath.Join(layer, "etc/ssh")); err != nil {
@@ -51,16 +51,4 @@ func (l *Lab) installSystem(ctx context.Context) error {
 		os.Link(l.Cluster.Kubeconfig, filepath.Join(layer, "etc/kubernetes/kubeconfig")),
 		WriteImages(ctx, filepath.Join(layer, "images.tar"), filepath.Join(debian, "bin/busybox")),
 	)
-}
-
-func unpackRootfs(dir string) error {
-	if err := os.CopyFS(dir, rootfs); err != nil {
-		return err
-	}
-	// Embedded files have no modes.
-	programs, err := fs.Glob(rootfs, "rootfs/usr/local/sbin/*")
-	for _, program := range programs {
-		err = errors.Join(err, os.Chmod(filepath.Join(dir, program), 0o755))
-	}
-	return err
 }

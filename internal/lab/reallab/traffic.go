@@ -67,22 +67,32 @@ type caller struct {
 	busy atomic.Bool
 }
 
-// StartTraffic is [Lab.StartClient] for 50 GETs of /version a second, on new connections, of which none misses its turn.
+// Steady makes 50 GETs of /version a second, on new connections, of which none misses its turn.
+var Steady = Client{Method: http.MethodGet, Path: "/version", PerSecond: 50, Connections: 300}
+
+// StartTraffic is [Lab.StartClient] for [Steady].
 func (l *Lab) StartTraffic(ctx context.Context, namespace, service string) (*Traffic, error) {
-	return l.StartClient(ctx, namespace, service, Client{Method: http.MethodGet, Path: "/version", PerSecond: 50, Connections: 300})
+	return l.StartClient(ctx, namespace, service, Steady)
 }
 
-// StartClient waits until a Service first answers, then sends requests until
-// [Traffic.Stop] or the end of ctx.
+// StartClient is [Client.Start] for a Service.
 func (l *Lab) StartClient(ctx context.Context, namespace, service string, client Client) (*Traffic, error) {
 	address, err := l.serviceAddress(ctx, namespace, service)
 	if err != nil {
 		return nil, err
 	}
-	t := newTraffic(client, address, l.client.network.Dial)
+	t, err := client.Start(ctx, l.client.Network, address)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("waiting for Service %s/%s: %w\n%s", namespace, service, err, l.client.Logs("kube-proxy")), l.client.Crash())
+	}
+	return t, nil
+}
+
+// Start waits until an address first answers, then sends requests until [Traffic.Stop] or the end of ctx.
+func (c Client) Start(ctx context.Context, from *namespace.Network, address string) (*Traffic, error) {
+	t := newTraffic(c, address, from.Dial)
 	if err := t.awaitFirstAnswer(ctx); err != nil {
-		_, _, crash := l.client.state()
-		return nil, errors.Join(fmt.Errorf("waiting for Service %s/%s: %w\n%s", namespace, service, err, l.client.logs("kube-proxy")), crash)
+		return nil, err
 	}
 	ctx, t.stop = context.WithCancel(ctx)
 	t.requests.Go(func() { t.send(ctx) })
@@ -191,12 +201,12 @@ func (t *Traffic) record(version string, err error) {
 // ForwardService returns a loopback URL that leads to a Service's first port.
 // The Service is looked up for each connection, so it need not exist yet.
 func (l *Lab) ForwardService(serviceNamespace, service string) (string, error) {
-	address, err := namespace.Forward(l.lifetime, func(net.Conn) (net.Conn, error) {
-		target, err := l.serviceAddress(l.lifetime, serviceNamespace, service)
+	address, err := namespace.Forward(l.site.Lifetime, func(net.Conn) (net.Conn, error) {
+		target, err := l.serviceAddress(l.site.Lifetime, serviceNamespace, service)
 		if err != nil {
 			return nil, err
 		}
-		return l.client.network.Dial(l.lifetime, "tcp", target)
+		return l.client.Network.Dial(l.site.Lifetime, "tcp", target)
 	})
 	return "http://" + address, err
 }

@@ -1,4 +1,4 @@
-package reallab
+package site
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package reallab
+package site
 
 import (
 	"errors"
@@ -17,6 +17,9 @@ const labRange = "10.0.0.0/8"
 type addresses struct {
 	router, machine, podRange string
 }
+
+// Address is that of the machine with an index.
+func Address(index int) string { return addressesOf(index).machine }
 
 func addressesOf(index int) addresses {
 	return addresses{
