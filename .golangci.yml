@@ -129,8 +129,8 @@ linters:
           list-mode: lax
           files:
             - "**/internal/**"
-            - "!**/internal/{rollout,health,kube,hostrecord}/**"
-            - "!**/internal/{nodepool,release,ovn,configdir,hostrollout,cadence}/**"
+            - "!**/internal/{rollout,health,kube,hostrecord,kubeversion,manifest}/**"
+            - "!**/internal/{nodepool,controlplane,release,ovn,configdir,hostrollout,cadence}/**"
             - "!**/internal/{provider,lab}/**"
             - "!$test"
           deny: &internal
@@ -143,7 +143,7 @@ linters:
             - &poll terraform.local/terraform-provider-upgrade/internal/poll$
         row-2:
           list-mode: lax
-          files: ["**/internal/{rollout,health,kube,hostrecord}/**", "!$test"]
+          files: ["**/internal/{rollout,health,kube,hostrecord,kubeversion,manifest}/**", "!$test"]
           deny: *internal
           allow:
             - *step
@@ -154,6 +154,7 @@ linters:
             - &version terraform.local/terraform-provider-upgrade/internal/version$
             - &lease terraform.local/terraform-provider-upgrade/internal/lease$
             - &window terraform.local/terraform-provider-upgrade/internal/window$
+            - &kubeversion terraform.local/terraform-provider-upgrade/internal/kubeversion$
 
         row-3-nodepool:
           list-mode: lax
@@ -170,6 +171,8 @@ linters:
             - &rollout terraform.local/terraform-provider-upgrade/internal/rollout$
             - &health terraform.local/terraform-provider-upgrade/internal/health$
             - &kube terraform.local/terraform-provider-upgrade/internal/kube$
+            - *kubeversion
+            - &installer terraform.local/terraform-provider-upgrade/internal/installer$
             - terraform.local/terraform-provider-upgrade/internal/nodepool
         # Inside nodepool, a package imports only those to its right:
         # preflight, update, capacity, evict, roster, record, policy, placement, nodeconfig.
@@ -231,7 +234,7 @@ linters:
           list-mode: lax
           files: ["**/internal/release/**", "!$test"]
           deny: *internal
-          allow: [*step, *progress, *parallel, *poll, *host, *version, *rollout, *health, *kube, terraform.local/terraform-provider-upgrade/internal/release]
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *rollout, *health, *kube, &manifest terraform.local/terraform-provider-upgrade/internal/manifest$, terraform.local/terraform-provider-upgrade/internal/release]
         row-3-ovn:
           list-mode: lax
           files: ["**/internal/ovn/**", "!$test"]
@@ -247,6 +250,11 @@ linters:
           files: ["**/internal/hostrollout/**", "!$test"]
           deny: *internal
           allow: [*step, *progress, *parallel, *poll, *host, *version, *window, *lease, *rollout, *health, *hostrecord, terraform.local/terraform-provider-upgrade/internal/hostrollout]
+        row-3-controlplane:
+          list-mode: lax
+          files: ["**/internal/controlplane/**", "!$test"]
+          deny: *internal
+          allow: [*step, *progress, *parallel, *poll, *host, *version, *window, *lease, *rollout, *health, *hostrecord, *kube, *kubeversion, *installer, *manifest, terraform.local/terraform-provider-upgrade/internal/controlplane]
         row-3-cadence:
           list-mode: lax
           files: ["**/internal/cadence/**", "!$test"]

@@ -16,7 +16,7 @@ with_tools = tools=$$(bin/lab tools) && PATH="$$tools:$$PATH" CHECKPOINT_DISABLE
 any_origin = GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.url GIT_CONFIG_VALUE_0=https://example.com/owner/repository
 
 # Go knows what is out of date, so it is always asked.
-.PHONY: build dist install demo demo-ovn demo-config-dir lab test test-quick test-slow test-race bench lint docs docs-check bin/release bin/lab bin/gotestsum bin/tfplugindocs
+.PHONY: build dist install demo demo-ovn demo-config-dir demo-kubernetes lab test test-quick test-slow test-race bench lint docs docs-check bin/release bin/lab bin/gotestsum bin/tfplugindocs
 
 # Build the provider.
 build:
@@ -43,6 +43,10 @@ demo-ovn: build bin/lab
 # Do the same for a service whose hosts share a config directory.
 demo-config-dir: build bin/lab
 	@bin/lab demo-config-dir -provider $(provider)
+
+# Take a kubeadm cluster from 1.33 to 1.34 in a lab. It needs root.
+demo-kubernetes: build bin/lab
+	@bin/lab demo-kubernetes -provider $(provider)
 
 # Leave a lab running until Ctrl-C.
 lab: build bin/lab

@@ -3,7 +3,9 @@ package host
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +37,30 @@ func (s Spec) Validate(path string) error {
 			"the script has %d bytes, and the limit is %d: install it on the host and call it", len(s.Run), maxScriptBytes))
 	}
 	return nil
+}
+
+// ValidateCommands checks the `commands` of a roll of hosts, of which those that are not set are nil.
+func ValidateCommands(commands map[string]*Spec) error {
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		if commands[name] != nil {
+			problems = append(problems, commands[name].Validate("commands."+name))
+		}
+	}
+	if commands["leave"] != nil && commands["rejoin"] == nil {
+		problems = append(problems, step.Invalid("commands.rejoin", errors.New("`leave` is set, and nothing would bring a host back")))
+	}
+	return errors.Join(problems...)
+}
+
+// LongestTimeout is that of the commands that are set.
+func LongestTimeout(commands map[string]*Spec) (longest time.Duration) {
+	for _, command := range commands {
+		if command != nil {
+			longest = max(longest, command.Timeout.Or(DefaultTimeout))
+		}
+	}
+	return longest
 }
 
 // Command returns the Spec as a command with the given environment.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -42,11 +43,11 @@ func (r *Rollout) facts(units []*unit) []rollout.Unit {
 	for i, u := range units {
 		facts[i] = rollout.Unit{Name: u.Name, CarriesLoad: u.running != nil, Available: u.running != nil}
 		switch complies := r.complies(u); {
-		case complies && u.inFlight():
-			facts[i].Progress, facts[i].CarriesLoad = rollout.OnTrial, u.mark.Attempt == rejoined
+		case complies && u.InFlight():
+			facts[i].Progress, facts[i].CarriesLoad = rollout.OnTrial, u.HasRejoined()
 		case complies:
 			facts[i].Progress = rollout.Done
-		case u.inFlight():
+		case u.InFlight():
 			facts[i].Progress = rollout.Begun
 		}
 	}
@@ -69,7 +70,7 @@ func (r *Rollout) checkOthers(ctx context.Context) error {
 		if u.taken.Load() {
 			return nil
 		}
-		seen := &unit{Named: u.Named}
+		seen := &unit{Unit: &hostrecord.Unit{Named: u.Named}}
 		if err := r.askVersion(ctx, seen); err != nil {
 			seen.down = err
 		}

@@ -18,9 +18,6 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
 
-// leaseHosts is how many of the first hosts keep the lease.
-const leaseHosts = 3
-
 // Clients are a rollout's ways to the outside.
 type Clients struct {
 	Connect host.Connect
@@ -48,9 +45,9 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 		return nil, err
 	}
 	r := &Rollout{spec: spec, clients: clients, byName: map[string]*unit{}}
-	r.lease = hostrecord.Record[mark]{Replicas: hosts[:min(len(hosts), leaseHosts)], Name: "rollout-" + spec.ID()}.Lease()
+	r.lease = hostrecord.RolloutLease(spec.ID(), hosts)
 	for _, h := range hosts {
-		r.byName[h.Name] = newUnit(spec.ID(), h)
+		r.byName[h.Name] = &unit{Unit: hostrecord.NewUnit(spec.ID(), h)}
 		r.units = append(r.units, r.byName[h.Name])
 	}
 	r.target, err = version.Parse(spec.TargetVersion)
@@ -76,7 +73,7 @@ func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
 	err = r.inspectAll(ctx)
 	for _, u := range r.units {
 		switch {
-		case u.inFlight():
+		case u.InFlight():
 			status.Pending = append(status.Pending, fmt.Sprintf("host %s: its upgrade is not finished", u.Name))
 		case u.running == nil:
 			status.Pending = append(status.Pending, fmt.Sprintf("host %s: the service is down", u.Name))
@@ -117,17 +114,17 @@ func (r *Rollout) preview(ctx context.Context) (warnings []step.Warning) {
 }
 
 func (r *Rollout) due(u *unit) bool {
-	return u.err == nil && (u.inFlight() || u.running != nil && !r.complies(u))
+	return u.err == nil && (u.InFlight() || u.running != nil && !r.complies(u))
 }
 
 // obstacles are the hosts that are down on another's account, and those that would be downgraded.
 func (r *Rollout) obstacles(units []*unit) error {
 	var down, ahead []string
 	for _, u := range units {
-		if u.err == nil && u.running == nil && !u.inFlight() {
+		if u.err == nil && u.running == nil && !u.InFlight() {
 			down = append(down, u.Name+": "+u.down.Error())
 		}
-		had, err := version.Parse(u.mark.Ran)
+		had, err := version.Parse(u.Mark.Ran)
 		if u.running != nil {
 			had, err = *u.running, nil
 		}
@@ -169,10 +166,10 @@ func (r *Rollout) run(ctx context.Context) error {
 	}
 	// What a host's service does says nothing while a command of an earlier apply is still at work on it.
 	if err := parallel.Each(r.units, func(u *unit) error {
-		if !u.inFlight() {
+		if !u.InFlight() {
 			return nil
 		}
-		return failure(u.Name, r.awaitEarlierJob(progress.WithUnit(ctx, u.Name), u))
+		return failure(u.Name, u.AwaitEarlierJob(progress.WithUnit(ctx, u.Name), host.LongestTimeout(r.spec.Commands.byName())))
 	}); err != nil {
 		return err
 	}
@@ -194,9 +191,9 @@ func (r *Rollout) monitor(spec health.Spec, dependencies health.Dependencies) (*
 
 func (r *Rollout) held() (held []string) {
 	for _, u := range r.units {
-		if u.inFlight() && r.complies(u) && !u.left {
+		if u.InFlight() && r.complies(u) && !u.Left {
 			held = append(held, u.Name+" is upgraded, and not finished")
-		} else if u.inFlight() {
+		} else if u.InFlight() {
 			held = append(held, u.Name+" is out of service")
 		}
 	}

@@ -64,14 +64,7 @@ func (s Spec) Validate() error {
 	if _, err := version.Parse(s.TargetVersion); err != nil {
 		problems = append(problems, step.Invalid("target_version", err))
 	}
-	for name, command := range s.Commands.byName() {
-		if command != nil {
-			problems = append(problems, command.Validate("commands."+name))
-		}
-	}
-	if s.Commands.Leave != nil && s.Commands.Rejoin == nil {
-		problems = append(problems, step.Invalid("commands.rejoin", errors.New("`leave` is set, and nothing would bring a host back")))
-	}
+	problems = append(problems, host.ValidateCommands(s.Commands.byName()))
 	if s.Health != nil {
 		problems = append(problems, s.Health.Validate(), s.Health.RefuseOVN("a host rollout has no OVN deployment"))
 	}

@@ -2,12 +2,9 @@ package hostrollout
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"time"
 
-	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/poll"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -16,13 +13,13 @@ import (
 // upgrade takes one host from wherever it is to the target, and back into service.
 func (r *Rollout) upgrade(ctx context.Context, u *unit, from rollout.Progress) error {
 	if from != rollout.OnTrial {
-		u.left = true
+		u.Left = true
 		u.taken.Store(true)
 		if err := r.replace(ctx, u, from == rollout.Begun); err != nil {
 			return err
 		}
 	}
-	if err := u.saveMark(ctx); err != nil {
+	if err := u.noteVersion().Save(ctx); err != nil {
 		return err
 	}
 	if r.spec.UnitHealth != nil {
@@ -38,23 +35,22 @@ func (r *Rollout) upgrade(ctx context.Context, u *unit, from rollout.Progress) e
 		}
 	}
 	err := r.perform(ctx, u, "rejoin", "rejoining")
-	if u.left = err != nil; u.left || r.spec.Health == nil {
+	if u.Left = err != nil; u.Left || r.spec.Health == nil {
 		return err
 	}
-	u.mark.Attempt = rejoined
-	return u.saveMark(ctx)
+	return u.noteVersion().NoteRejoined(ctx)
 }
 
 func (r *Rollout) withdraw(ctx context.Context, u *unit) error {
-	u.left = r.spec.Commands.Leave != nil
-	return errors.Join(u.beginAttempt(ctx), r.perform(ctx, u, "leave", "leaving"))
+	u.Left = r.spec.Commands.Leave != nil
+	return errors.Join(u.noteVersion().BeginAttempt(ctx), r.perform(ctx, u, "leave", "leaving"))
 }
 
 // replace stops the service, and starts it at the target.
 func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 	// With the service down, the earlier attempt goes on, with any install that it finished.
-	if !resumed || u.running != nil || u.mark.Attempt == rejoined {
-		if err := u.beginAttempt(ctx); err != nil {
+	if !resumed || u.running != nil || u.HasRejoined() {
+		if err := u.noteVersion().BeginAttempt(ctx); err != nil {
 			return err
 		}
 	}
@@ -77,7 +73,7 @@ func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 	}
 	if err != nil && ctx.Err() == nil {
 		// What was installed is in doubt, so the next apply installs again.
-		return errors.Join(err, u.beginAttempt(ctx))
+		return errors.Join(err, u.noteVersion().BeginAttempt(ctx))
 	}
 	return err
 }
@@ -112,9 +108,8 @@ func (r *Rollout) awaitTarget(ctx context.Context, u *unit) error {
 }
 
 func (r *Rollout) finish(ctx context.Context, u *unit) error {
-	err := u.record.Delete(ctx)
+	err := u.Finish(ctx)
 	if err == nil {
-		u.mark = mark{}
 		u.taken.Store(false)
 	}
 	return err
@@ -128,26 +123,12 @@ func (r *Rollout) perform(ctx context.Context, u *unit, name, phase string) erro
 		return nil
 	}
 	progress.Phase(ctx, phase)
-	attempt := u.mark.Attempt
-	if name != "install" {
-		attempt = rand.Text()
+	run := u.Perform
+	if name == "install" {
+		run = u.PerformOnce
 	}
-	job := host.Job{Lock: r.lock(u), ID: fmt.Sprintf("%s of %s on %s, %s", name, r.spec.ID(), u.Name, attempt), Command: command.Command(r.env(u))}
-	if err := host.Complete(ctx, u, job); err != nil {
+	if err := run(ctx, name, command.Command(r.env(u))); err != nil {
 		return fmt.Errorf("commands.%s: %w", name, err)
 	}
 	return nil
 }
-
-func (r *Rollout) awaitEarlierJob(ctx context.Context, u *unit) error {
-	progress.Phase(ctx, "resuming")
-	var longest time.Duration
-	for _, command := range r.spec.Commands.byName() {
-		if command != nil {
-			longest = max(longest, command.Command(nil).Timeout)
-		}
-	}
-	return host.AwaitIdle(ctx, u, r.lock(u), longest)
-}
-
-func (r *Rollout) lock(u *unit) string { return "rollout " + r.spec.ID() + " " + u.Name }

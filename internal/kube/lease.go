@@ -75,8 +75,9 @@ func (l leaseStore) take(ctx context.Context, ours lease.Claim, expired func(lea
 	}
 }
 
+// Renew takes a refusal for that of an API server that has just started, since the same identity took the lease.
 func (l leaseStore) Renew(ctx context.Context, ours lease.Claim) error {
-	return Retry(ctx, func() error {
+	return Retry(ExpectRestart(ctx), func() error {
 		current, err := l.client.Get(ctx, l.name, metav1.GetOptions{})
 		if err != nil {
 			return err

@@ -12,6 +12,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
+// startingTime is how long an API server that was away may refuse everyone, until it has read the roles.
+const startingTime = 10 * time.Second
+
+type restartKey struct{}
+
+// ExpectRestart is for work that restarts an API server. Under it, [Retry] doubts a refusal even with no outage before it.
+func ExpectRestart(ctx context.Context) context.Context {
+	return context.WithValue(ctx, restartKey{}, true)
+}
+
 // Retry repeats a call through conflicts and passing faults of the API server,
 // for about a minute. A reply can be lost after the write took effect, so the
 // call must be safe to repeat. When ctx ends, it returns the fault that it was
@@ -21,12 +31,20 @@ func Retry(ctx context.Context, call func() error) error {
 	deadline := time.Now().Add(patience)
 	delay := wait.Backoff{Duration: 10 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 9}
 	var fault error
+	var lastOutage time.Time
+	if ctx.Value(restartKey{}) != nil {
+		lastOutage = time.Now()
+	}
 	for {
 		err := call()
 		if fault != nil && ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 			return fault
 		}
-		if !IsTransient(err) || time.Now().After(deadline) {
+		if isOutage(err) {
+			lastOutage = time.Now()
+		}
+		starting := apierrors.IsForbidden(err) && time.Since(lastOutage) < startingTime
+		if !IsTransient(err) && !starting || time.Now().After(deadline) {
 			return err
 		}
 		fault = err
@@ -41,11 +59,13 @@ func Retry(ctx context.Context, call func() error) error {
 // IsTransient reports whether the same request may succeed later. A 401 counts,
 // because it makes an exec plugin fetch a new token.
 func IsTransient(err error) bool {
+	return isOutage(err) || apierrors.IsConflict(err) || apierrors.IsTooManyRequests(err) || apierrors.IsUnauthorized(err)
+}
+
+func isOutage(err error) bool {
 	var status apierrors.APIStatus
 	if errors.As(err, &status) {
-		code := status.Status().Code
-		return code >= http.StatusInternalServerError ||
-			apierrors.IsConflict(err) || apierrors.IsTooManyRequests(err) || apierrors.IsUnauthorized(err)
+		return status.Status().Code >= http.StatusInternalServerError
 	}
 	var transport *url.Error
 	var untrusted *tls.CertificateVerificationError

@@ -22,13 +22,14 @@ func TestRetryGoesThroughPassingFaultsAndStopsAtALastingOne(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		nodes := corev1.Resource("nodes")
-		lasting := apierrors.NewForbidden(nodes, "w3", errors.New("no"))
+		lasting := apierrors.NewNotFound(nodes, "w3")
 		replies := []error{
 			apierrors.NewConflict(nodes, "w3", errors.New("changed")),
 			apierrors.NewTooManyRequests("busy", 1),
 			apierrors.NewUnauthorized("expired"),
 			fmt.Errorf("wrapped: %w", apierrors.NewServiceUnavailable("restarting")),
 			&url.Error{Op: "Get", Err: io.EOF},
+			apierrors.NewForbidden(nodes, "w3", errors.New("the roles are not read yet")),
 			lasting,
 			nil,
 		}
@@ -39,6 +40,26 @@ func TestRetryGoesThroughPassingFaultsAndStopsAtALastingOne(t *testing.T) {
 		})
 
 		assert.Equal(t, lasting, err)
+	})
+}
+
+func TestRetryTakesARefusalForFinalUnlessTheServerHasJustBeenAway(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		start, refusal := time.Now(), apierrors.NewForbidden(corev1.Resource("nodes"), "w3", errors.New("no"))
+		require.ErrorIs(t, kube.Retry(t.Context(), func() error { return refusal }), refusal)
+		assert.Zero(t, time.Since(start))
+
+		require.ErrorIs(t, kube.Retry(kube.ExpectRestart(t.Context()), func() error { return refusal }), refusal)
+		assert.GreaterOrEqual(t, time.Since(start), 10*time.Second)
+
+		start = time.Now()
+		var reply error = &url.Error{Op: "Get", Err: io.EOF}
+		require.ErrorIs(t, kube.Retry(t.Context(), func() (err error) {
+			err, reply = reply, refusal
+			return err
+		}), refusal)
+		assert.WithinRange(t, time.Now(), start.Add(10*time.Second), start.Add(20*time.Second))
 	})
 }
 

@@ -25,6 +25,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/update"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -43,7 +44,8 @@ type bed struct {
 	t         *testing.T
 	lab       *lab.Cluster
 	cluster   *kube.Cluster
-	queues    evict.Queues
+	queues    *evict.Queues
+	turn      *update.Turn
 	nodes     *lab.Pool
 	namespace string
 	policy    policy.Policy
@@ -57,7 +59,12 @@ type bed struct {
 func newBed(t *testing.T, spec lab.PoolSpec) *bed {
 	t.Helper()
 	t.Parallel()
-	b := &bed{t: t, lab: lab.Shared(t), journal: filepath.Join(t.TempDir(), "journal")}
+	return newBedIn(t, lab.Shared(t), spec)
+}
+
+func newBedIn(t *testing.T, cluster *lab.Cluster, spec lab.PoolSpec) *bed {
+	t.Helper()
+	b := &bed{t: t, lab: cluster, queues: &evict.Queues{}, turn: &update.Turn{}, journal: filepath.Join(t.TempDir(), "journal")}
 	b.nodes, b.namespace = b.lab.NewPool(t, spec), b.lab.NewNamespace(t)
 	var err error
 	b.cluster, err = kube.Connect(b.lab.Config, lease.DefaultDuration)
@@ -110,7 +117,7 @@ func (b *bed) pool() *nodepool.Pool {
 	b.t.Helper()
 	encoded, err := b.policy.Encode()
 	require.NoError(b.t, err)
-	pool, err := nodepool.Open(encoded, nodepool.Clients{Cluster: b.cluster, Queues: &b.queues})
+	pool, err := nodepool.Open(encoded, nodepool.Clients{Cluster: b.cluster, Queues: b.queues, ControlPlaneTurn: b.turn})
 	require.NoError(b.t, err)
 	return pool
 }

@@ -15,15 +15,15 @@ const lookahead = 16
 // choose is the pool's rollout.Choice. A node goes ahead of its turn if its
 // pods can leave now, and those of the nodes before it would queue for a budget.
 func choose(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []string) (node, waitingFor string) {
-	if len(inFlight) == 0 {
-		return admitted[0], ""
-	}
 	nodes := now.All().ByName()
 	compared, fewest := 0, 0
 	for _, name := range admitted {
 		if obstacle := conflict(drainer, now, nodes, nodes[name], inFlight); obstacle != "" {
 			waitingFor = cmp.Or(waitingFor, obstacle)
 			continue
+		}
+		if len(inFlight) == 0 {
+			return name, ""
 		}
 		if queued := drainer.Queued(name, inFlight); node == "" || queued < fewest {
 			node, fewest = name, queued
@@ -35,8 +35,11 @@ func choose(drainer *evict.Drainer, now *roster.Roster, admitted, inFlight []str
 	return node, waitingFor
 }
 
-// conflict says which of the nodes in flight a node must not be out of service with.
+// conflict says which other nodes a node must not be out of service with.
 func conflict(drainer *evict.Drainer, now *roster.Roster, nodes map[string]record.Node, node record.Node, inFlight []string) (waitingFor string) {
+	if obstacle := controlPlaneConflict(drainer.View(), now, node, inFlight); obstacle != "" {
+		return obstacle
+	}
 	if now.Record.SurgeStateOf(node.Node) == record.SurgeAdded && !node.Available() {
 		// Taking it costs the pool nothing.
 		return ""

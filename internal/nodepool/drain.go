@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/update"
@@ -105,6 +107,14 @@ func (p *Pool) rollOnce(ctx context.Context, now *roster.Roster, transient recor
 
 	nodes := now.Work().ByName()
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
+		if kubeversion.IsControlPlane(nodes[unit.Name].Node) {
+			release, err := p.takeTurn(ctx, drainer.View(), now, nodes[unit.Name], unit)
+			if err != nil {
+				return err
+			}
+			defer release()
+			ctx = kube.ExpectRestart(ctx)
+		}
 		if err := p.capacity.Hold(ctx, nodes[unit.Name].Node, unit.Progress != rollout.Behind); err != nil {
 			return update.Failure(unit.Name, "cannot be kept from remediation", err, update.ResumeRemedy)
 		}

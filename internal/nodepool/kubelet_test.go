@@ -16,6 +16,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab/windowlab"
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
@@ -36,7 +37,7 @@ func newKubeletBed(t *testing.T, size int) kubeletBed {
 		specs[i] = reallab.NodeSpec{Name: "real-" + strconv.Itoa(i+1), Labels: pool.Selector}
 	}
 	machines := reallab.New(t, specs...)
-	b := &bed{t: t, lab: machines.Cluster, nodes: pool, namespace: machines.Cluster.NewNamespace(t)}
+	b := &bed{t: t, lab: machines.Cluster, queues: &evict.Queues{}, nodes: pool, namespace: machines.Cluster.NewNamespace(t)}
 	var err error
 	b.cluster, err = kube.Connect(b.lab.Config, lease.DefaultDuration)
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
@@ -30,8 +31,11 @@ type Clients struct {
 	Management func() (*kube.Cluster, error)
 	SSH        func() (*host.Dialer, error)
 	Health     health.Dependencies
-	// Queues are shared by all pools of the cluster.
-	Queues *evict.Queues
+	// Queues and ControlPlaneTurn are shared by all pools of the cluster.
+	Queues           *evict.Queues
+	ControlPlaneTurn *update.Turn
+	// PlannedServers is the release to which this plan takes the control plane, if it does.
+	PlannedServers *kubeversion.Release
 	// PlanOnlyReads means that a plan's identity says nothing of what apply may do.
 	PlanOnlyReads bool
 }
@@ -58,7 +62,7 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 	p.updates = update.Pool{Target: target, Cluster: p.cluster, Store: store, SSH: clients.SSH}
 	p.preflight = preflight.Pool{
 		Target: target, Cluster: p.cluster, Store: store, Capacity: p.capacity, Roster: p.liveRoster,
-		Queues: clients.Queues, SSH: clients.SSH, PlanOnlyReads: clients.PlanOnlyReads,
+		Queues: clients.Queues, SSH: clients.SSH, PlanOnlyReads: clients.PlanOnlyReads, PlannedServers: clients.PlannedServers,
 	}
 	return p, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/preflight"
+	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 const quickSeeds = 6
@@ -69,7 +70,7 @@ func (s *scenario) compare() (said sets.Set[string]) {
 			}
 		}
 	}
-	inDoubt := slices.ContainsFunc(result.Warnings, func(w preflight.Finding) bool { return w.Kind == "undecided" })
+	inDoubt := slices.ContainsFunc(result.Warnings, func(w step.Finding) bool { return w.Kind == "undecided" })
 
 	met := s.drainByHand()
 

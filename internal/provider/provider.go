@@ -16,6 +16,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/provider/cadence"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/configdir"
+	"terraform.local/terraform-provider-upgrade/internal/provider/controlplane"
 	"terraform.local/terraform-provider-upgrade/internal/provider/hostrollout"
 	"terraform.local/terraform-provider-upgrade/internal/provider/networkfunction"
 	"terraform.local/terraform-provider-upgrade/internal/provider/nodepool"
@@ -49,6 +50,7 @@ func (upgradeProvider) Resources(context.Context) []func() resource.Resource {
 		verification.New,
 		nodepool.NewScaleIn,
 		nodepool.NewReplace,
+		controlplane.New,
 		ovn.NewGate,
 		ovn.NewCentral,
 		ovn.NewChassis,
@@ -59,7 +61,7 @@ func (upgradeProvider) Resources(context.Context) []func() resource.Resource {
 }
 
 func (upgradeProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{ovn.NewStatus, configdir.NewStatus, nodepool.NewPreflight, cadence.New}
+	return []func() datasource.DataSource{ovn.NewStatus, configdir.NewStatus, nodepool.NewPreflight, controlplane.NewPreflight, cadence.New}
 }
 
 func (upgradeProvider) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {

@@ -1,8 +1,8 @@
 package release
 
 import (
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Flux's helm-controller writes these labels into every object of the manifests that it

@@ -10,8 +10,8 @@ import (
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 

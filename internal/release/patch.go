@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"time"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // preview is what a plan knows of the next run. Until look has succeeded, it knows of no object.

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/helm"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // services names, in the release's namespace, the Service of the release's name. Where there is

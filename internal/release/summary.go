@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )

@@ -62,6 +62,15 @@ func (h *Host) withFile(ctx context.Context, text, command string) error {
 	return err
 }
 
+// CopyFrom gives the host a file of another's, below /var.
+func (h *Host) CopyFrom(other *Host, path string) error {
+	content, err := os.ReadFile(filepath.Join(other.machine.Dir, path))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(h.machine.Dir, path), content, 0o600)
+}
+
 // Terminate cuts its power for good.
 func (h *Host) Terminate() { h.machine.Terminate() }
 

@@ -57,7 +57,8 @@ done
 download trixie /dev/null etcd-server etcd-client
 for archive in trixie/archives/etcd-*.deb; do dpkg-deb --extract "$archive" etcd; done
 mkdir -p layer/usr/local/bin
-cp etcd/usr/bin/etcd* layer/usr/local/bin/
+# Like Kubernetes' own image of 3.5, it has no etcdutl.
+cp etcd/usr/bin/etcd etcd/usr/bin/etcdctl layer/usr/local/bin/
 layer program
 image "etcd:$ETCD_TAG" '' system.tar program.tar
 

@@ -38,6 +38,9 @@ type Spec struct {
 	Releases []string
 }
 
+// Smallest is the least in which an application can stay up through an upgrade.
+var Smallest = Spec{ControlPlane: 1, Workers: 2, Releases: []string{V133, V134}}
+
 // Lab is a running cluster.
 type Lab struct {
 	// ControlPlane is named cp1, cp2 and so on, and Workers w1, w2.

@@ -9,6 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"terraform.local/terraform-provider-upgrade/internal/installer"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -24,15 +25,14 @@ const (
 	Modules    Kind = "kernel_modules"
 	Sysctls    Kind = "sysctls"
 	SRIOV      Kind = "sriov"
+	Kubelet    Kind = "kubelet"
 )
 
-var kinds = []Kind{Packages, Updates, Kernel, KernelArgs, Modules, Sysctls, SRIOV}
+var kinds = []Kind{Packages, Updates, Kernel, KernelArgs, Modules, Sysctls, SRIOV, Kubelet}
 
 const (
 	// builtinTimeout allows for a kernel's download and its initramfs.
 	builtinTimeout = 30 * time.Minute
-	// refusedExitCode is that of refuse in scripts/frame.sh.
-	refusedExitCode = 3
 	// transientExitCode is that of a check that finds the change, and not what would make it last.
 	transientExitCode = 4
 	// lackingExitCode is that of a check that does not find the change. No failing command gives it.
@@ -67,6 +67,8 @@ func (d *declarations) variables(kind Kind) string {
 	switch kind {
 	case Updates:
 		return assign("KERNEL", d.kernel()) + assign("PACKAGES", slices.Concat(d.entries(Packages), d.kernelPackages())...)
+	case Kubelet:
+		return assign("PATCHES", d.claims[kubeletPatches]["the directory"].value)
 	case KernelArgs:
 		return assign("REPEATABLE", repeatable...)
 	case Sysctls:
@@ -80,7 +82,11 @@ func (c Change) script(verb string) string {
 	var text strings.Builder
 	text.WriteString("KIND=" + string(c.Kind) + " VERB=" + verb + " WANTED=" + shellescape.Quote(c.entries) + "\n")
 	text.WriteString(c.variables)
-	for _, name := range []string{"frame", "installer", string(c.Kind)} {
+	text.WriteString(installer.Script)
+	if c.Kind == Kubelet {
+		text.WriteString(installer.Kubernetes)
+	}
+	for _, name := range []string{"frame", string(c.Kind)} {
 		part, _ := scripts.ReadFile("scripts/" + name + ".sh") // Every kind has one, as its tests show.
 		text.Write(part)
 	}

@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/installer"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -64,7 +65,7 @@ func (c Change) judge(result host.Result, node string) (absent, err error) {
 		return ErrTransient, nil
 	case ran && code == transientExitCode:
 		return fmt.Errorf("%w: %s", ErrTransient, result.Stdout), nil
-	case ran && code == refusedExitCode:
+	case ran && code == installer.RefusedExitCode:
 		return nil, &step.Failure{Summary: "Cannot use " + c.Name + " on node " + node, Cause: errors.New(strings.TrimSpace(result.Stderr))}
 	case code == cannotExecuteExitCode || code == notFoundExitCode:
 		return nil, &step.Failure{Summary: "Cannot run a check on node " + node, Cause: result.Err()}

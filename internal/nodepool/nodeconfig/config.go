@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -20,6 +22,7 @@ type Config struct {
 	allocatable corev1.ResourceList
 	// kernel is the release that must run, if one must.
 	kernel   string
+	kubelet  *kubeversion.Release
 	warnings []step.Warning
 }
 
@@ -28,6 +31,9 @@ func (c Config) Warnings() []step.Warning { return slices.Clone(c.warnings) }
 
 // Allocatable is the least that a node must offer. It must not be changed.
 func (c Config) Allocatable() corev1.ResourceList { return c.allocatable }
+
+// Kubelet is the release that must run, or nil.
+func (c Config) Kubelet() *kubeversion.Release { return c.kubelet }
 
 // Kinds lists the built-in changes that are wanted.
 func (c Config) Kinds() (wanted []Kind) {
@@ -43,7 +49,7 @@ func (c Config) Kinds() (wanted []Kind) {
 func (c Config) After(written []Kind) Config {
 	wanted := c.Kinds()
 	for _, kind := range kinds {
-		if slices.Contains(written, kind) && !slices.Contains(wanted, kind) {
+		if kind != Kubelet && slices.Contains(written, kind) && !slices.Contains(wanted, kind) {
 			c.Changes = slices.Concat([]Change{declare(nil).builtin(kind)}, c.Changes)
 		}
 	}
@@ -59,22 +65,38 @@ func (c Config) Digests() []string {
 	return digests
 }
 
-// Unproven returns the changes whose digests are not among the given ones, and the kernel if the Node shows another.
+// Unproven returns the changes whose digests are not among the given ones, and the kernel or the kubelet if the Node
+// shows another. A kubelet that is reporting needs no digest.
 func (c Config) Unproven(node *corev1.Node, proven []string) []Change {
 	return slices.DeleteFunc(slices.Clone(c.Changes), func(change Change) bool {
-		return slices.Contains(proven, change.Digest()) && (change.Kind != Kernel || c.hasKernel(node))
+		noted := slices.Contains(proven, change.Digest())
+		if change.Kind == Kubelet {
+			return c.hasKubelet(node) && (noted || kube.NodeReady(node))
+		}
+		return noted && (change.Kind != Kernel || c.hasKernel(node))
 	})
+}
+
+func (c Config) hasKubelet(node *corev1.Node) bool {
+	if c.kubelet == nil {
+		return true
+	}
+	running, err := kubeversion.Parse(node.Status.NodeInfo.KubeletVersion)
+	return err == nil && running == *c.kubelet
 }
 
 func (c Config) hasKernel(node *corev1.Node) bool {
 	return c.kernel == "" || node.Status.NodeInfo.KernelVersion == c.kernel
 }
 
-// Shortfalls describes each resource of which the Node offers too little, and a kernel that differs.
+// Shortfalls describes each resource of which the Node offers too little, and a kernel or a kubelet that differs.
 func (c Config) Shortfalls(node *corev1.Node) []string {
 	var shortfalls []string
 	if !c.hasKernel(node) {
 		shortfalls = append(shortfalls, fmt.Sprintf("kernel %s, want %s", node.Status.NodeInfo.KernelVersion, c.kernel))
+	}
+	if !c.hasKubelet(node) {
+		shortfalls = append(shortfalls, fmt.Sprintf("kubelet %s, want %s", node.Status.NodeInfo.KubeletVersion, c.kubelet))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.allocatable)) {
 		if found, wanted := node.Status.Allocatable[name], c.allocatable[name]; found.Cmp(wanted) < 0 {
@@ -116,7 +138,7 @@ func (c Change) MayReboot() bool {
 	if c.Kind == Sysctls {
 		return slices.ContainsFunc(strings.Fields(c.entries), func(word string) bool { return slices.Contains(readAtKubeletStart, word) })
 	}
-	return c.Reboot || c.Kind != "" && c.Kind != Packages
+	return c.Reboot || c.Kind != "" && c.Kind != Packages && c.Kind != Kubelet
 }
 
 // Command makes the change.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -21,6 +22,8 @@ const (
 
 	unsizedCount        = "hugepages"
 	kernelPackagePrefix = "package "
+	// kubeletPatches holds a claim that is no part of the kubelet's digest, since a new directory alone changes no node.
+	kubeletPatches Kind = "kubelet_patches"
 )
 
 // These keep every entry one plain word to a shell, to GRUB and to modprobe.
@@ -33,6 +36,7 @@ var (
 	sysctlForm    = regexp.MustCompile(`^\w[\w-]*([./][\w@:-]+)+$`)
 	sysctlValue   = regexp.MustCompile(`^[\w .,:=/+@%|-]+$`)
 	revisionForm  = regexp.MustCompile(`^\w[\w .,:/+-]{0,63}$`)
+	directoryForm = regexp.MustCompile(`^/[^\x00-\x1f]*$`)
 	interfaceForm = regexp.MustCompile(`^\w[\w.-]{0,14}$`)
 )
 
@@ -43,6 +47,12 @@ var repeatable = []string{"console", "memmap", "modprobe.blacklist", "module_bla
 type KernelSpec struct {
 	Version  string   `json:"version"`
 	Packages []string `json:"packages,omitempty"`
+}
+
+// KubeletSpec is the kubelet that a node must run.
+type KubeletSpec struct {
+	Version string `json:"version"`
+	Patches string `json:"patches,omitempty"`
 }
 
 // SystemUpdates asks for the updates that are pending when a node first meets the revision.
@@ -67,6 +77,7 @@ type declarations struct {
 	claims map[Kind]map[string]claim
 	// lists holds the entries whose order, and not their key, matters.
 	lists    map[Kind][]string
+	kubelet  *kubeversion.Release
 	problems []error
 }
 
@@ -98,7 +109,7 @@ func (d *declarations) claim(kind Kind, key, value, path string) bool {
 }
 
 func declare(requirements map[string]Requirement) *declarations {
-	d := &declarations{claims: map[Kind]map[string]claim{}, lists: map[Kind][]string{}}
+	d := &declarations{claims: map[Kind]map[string]claim{kubeletPatches: {}}, lists: map[Kind][]string{}}
 	for _, kind := range kinds {
 		d.claims[kind] = map[string]claim{}
 	}
@@ -114,6 +125,12 @@ func declare(requirements map[string]Requirement) *declarations {
 				`a release as "uname -r" prints it, such as "6.1.0-40-rt-amd64"`)
 			d.claim(Kernel, "release", release, path+"kernel.version")
 			d.addPackages(Kernel, kernelPackagePrefix, path+"kernel.packages", r.Kernel.Packages)
+		}
+		if r.Kubelet != nil {
+			d.addKubelet(path+"kubelet.version", r.Kubelet.Version)
+			if at := path + "kubelet.patches"; strings.TrimSpace(r.Kubelet.Patches) != "" {
+				d.claim(kubeletPatches, "the directory", d.accept(at, r.Kubelet.Patches, directoryForm, "an absolute path on the nodes"), at)
+			}
 		}
 		d.addArguments(path+"kernel_args", r.KernelArgs)
 		d.addModules(path+"kernel_modules.", r.Modules)
@@ -154,6 +171,15 @@ func (d *declarations) addPackages(kind Kind, prefix, path string, packages []st
 			d.claim(Packages, name, pinned, path)
 		}
 		d.lists[kind] = append(d.lists[kind], prefix+text)
+	}
+}
+
+func (d *declarations) addKubelet(path, text string) {
+	release, err := kubeversion.ParseExact(text)
+	if err != nil {
+		d.problems = append(d.problems, step.Invalid(path, err))
+	} else if d.claim(Kubelet, "version", release.String(), path) {
+		d.kubelet = &release
 	}
 }
 

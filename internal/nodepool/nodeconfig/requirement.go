@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -37,6 +38,7 @@ type Requirement struct {
 	Sysctls    map[string]string `json:"sysctls,omitempty"`
 	SRIOV      map[string]Device `json:"sriov,omitempty"`
 	Updates    *SystemUpdates    `json:"system_updates,omitempty"`
+	Kubelet    *KubeletSpec      `json:"kubelet,omitempty"`
 }
 
 // Script is a change that the user wrote.
@@ -52,6 +54,11 @@ func (r Requirement) Clean() Requirement {
 	if r.Updates != nil {
 		r.Updates = &SystemUpdates{Revision: strings.TrimSpace(r.Updates.Revision)}
 	}
+	if r.Kubelet != nil {
+		if release, err := kubeversion.ParseExact(r.Kubelet.Version); err == nil {
+			r.Kubelet = &KubeletSpec{Version: release.String(), Patches: strings.TrimSpace(r.Kubelet.Patches)}
+		}
+	}
 	r.Scripts = maps.Clone(r.Scripts)
 	for name, script := range r.Scripts {
 		script.Run, script.Check = host.CleanScript(script.Run), host.CleanScript(script.Check)
@@ -65,7 +72,7 @@ func (r Requirement) Clean() Requirement {
 func Merge(requirements map[string]Requirement) (Config, error) {
 	declared := declare(requirements)
 	builtins, err := declared.changes()
-	config := Config{Changes: builtins, allocatable: corev1.ResourceList{}, kernel: declared.kernel(), warnings: declared.warnings()}
+	config := Config{Changes: builtins, allocatable: corev1.ResourceList{}, kernel: declared.kernel(), kubelet: declared.kubelet, warnings: declared.warnings()}
 	problems := []error{err}
 	for _, function := range slices.Sorted(maps.Keys(requirements)) {
 		path, requirement := "infra_requirements."+function, requirements[function].Clean()

@@ -78,7 +78,9 @@ func (p Policy) Encode() (string, error) {
 
 // format is the lowest that can hold the policy, so that an unchanged configuration keeps its string.
 func (p Policy) format() int {
-	patches := slices.ContainsFunc(slices.Collect(maps.Values(p.Requirements)), func(r nodeconfig.Requirement) bool { return r.Updates != nil })
+	patches := slices.ContainsFunc(slices.Collect(maps.Values(p.Requirements)), func(r nodeconfig.Requirement) bool {
+		return r.Updates != nil || r.Kubelet != nil
+	})
 	if p.Selector != "" || p.Eviction.RestartSingleReplicas || patches {
 		return 2
 	}

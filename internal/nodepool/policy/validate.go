@@ -92,6 +92,9 @@ func (p Policy) validateCommands(config nodeconfig.Config) error {
 	switch {
 	case p.NodeAccess == nil && (len(config.Changes) > 0 || p.Commands != Commands{}):
 		problems = append(problems, step.Invalid("node_access", errors.New("scripts and commands need it, to say where they run")))
+	case config.Kubelet() != nil && p.NodeAccess.SSH == nil:
+		problems = append(problems, step.Invalid("node_access",
+			errors.New("kubelet needs ssh: a kubelet that does not start would end pod access, and any way back with it")))
 	case len(config.Kinds()) > 0 && p.NodeAccess.Local != nil:
 		problems = append(problems, NeedsTheNode(config.Changes[0]))
 	case reboots && p.NodeAccess.Local != nil && p.Commands.Reboot == nil:

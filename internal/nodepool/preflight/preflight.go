@@ -8,6 +8,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
@@ -26,6 +27,8 @@ type Pool struct {
 	SSH      func() (*host.Dialer, error)
 	// Roster reads the API server itself.
 	Roster func(context.Context) (*roster.Roster, error)
+	// PlannedServers is the release to which this plan takes the control plane, if it does.
+	PlannedServers *kubeversion.Release
 	// PlanOnlyReads means that a plan's identity says nothing of what apply may do.
 	PlanOnlyReads bool
 }
@@ -69,10 +72,11 @@ func (p Pool) run(ctx context.Context, checkClaim func(*roster.Roster) error) (P
 		return Preview{}, warnings, p.unreadable(err)
 	}
 	preview, simulation, err := p.simulate(now, drainer)
+	err = errors.Join(err, p.checkSkew(ctx, p.PlannedServers))
 	if !p.PlanOnlyReads {
 		err = errors.Join(err, p.checkPermissions(ctx, simulation))
 	}
-	return preview, slices.Concat(warnings, simulation.Warnings, drainer.RequestWarnings(ctx, preview.Nodes)), err
+	return preview, slices.Concat(warnings, simulation.Warnings, controlPlaneWarnings(drainer.View(), now), drainer.RequestWarnings(ctx, preview.Nodes)), err
 }
 
 // CheckCanFinish is the precondition of every hold: nothing would stop the roll halfway.
@@ -81,5 +85,5 @@ func (p Pool) CheckCanFinish(ctx context.Context, now *roster.Roster, drainer *e
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.checkPermissions(ctx, simulation), p.Capacity.CheckRoll(ctx, now))
+	return errors.Join(p.checkSkew(ctx, nil), p.checkPermissions(ctx, simulation), p.Capacity.CheckRoll(ctx, now))
 }

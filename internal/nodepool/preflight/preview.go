@@ -30,9 +30,14 @@ func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
 		order, extent = slices.Concat([]string{"a surge node"}, p.Nodes), "With "+step.Count(p.Surge, "surge node")+", up"
 	}
 	complying := "A node that turns out to comply is left alone."
-	if slices.ContainsFunc(config.Kinds(), func(kind nodeconfig.Kind) bool { return kind != nodeconfig.Packages && kind != nodeconfig.Updates }) {
+	if slices.ContainsFunc(config.Kinds(), func(kind nodeconfig.Kind) bool {
+		return kind != nodeconfig.Packages && kind != nodeconfig.Updates && kind != nodeconfig.Kubelet
+	}) {
 		complying = "A node that turns out to comply is not drained. If it would lose that at a reboot, " +
 			"its boot files are written: in a maintenance window, and on a canary first."
+	}
+	if config.Kubelet() != nil {
+		complying += "\nOn a kubeadm worker, the cluster's kubelet-config replaces /var/lib/kubelet/config.yaml."
 	}
 	return step.Warning{
 		Summary: fmt.Sprintf("Pool %s will roll up to %s", pool, step.Count(len(p.Nodes), "node")),

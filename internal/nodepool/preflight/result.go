@@ -2,7 +2,6 @@ package preflight
 
 import (
 	"context"
-	"slices"
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/capacity"
@@ -16,24 +15,7 @@ import (
 // Result is a preflight as data. No list in it is nil.
 type Result struct {
 	Preview
-	CanFinish bool      `json:"can_finish"`
-	Blockers  []Finding `json:"blockers"`
-	Warnings  []Finding `json:"warnings"`
-}
-
-// Finding is a blocker or a warning.
-type Finding struct {
-	Kind    string   `json:"kind"`
-	Summary string   `json:"summary"`
-	Detail  string   `json:"detail"`
-	Objects []string `json:"objects"`
-}
-
-func finding(kind, summary, detail string, objects []string) Finding {
-	if kind == "" {
-		kind = "pool"
-	}
-	return Finding{Kind: kind, Summary: summary, Detail: detail, Objects: append([]string{}, objects...)}
+	step.Findings
 }
 
 // Result fails only if it cannot tell.
@@ -57,17 +39,7 @@ func OfGroup(ctx context.Context, cluster *kube.Cluster, group policy.Group) (Re
 }
 
 func newResult(preview Preview, warnings []step.Warning, err error) (Result, error) {
-	result := Result{Preview: preview, CanFinish: err == nil, Blockers: []Finding{}, Warnings: []Finding{}}
-	result.Nodes = append([]string{}, result.Nodes...)
-	failures := step.Failures(err, "")
-	if slices.ContainsFunc(failures, func(failure *step.Failure) bool { return failure.Summary == "" }) {
-		return result, err
-	}
-	for _, failure := range failures {
-		result.Blockers = append(result.Blockers, finding(failure.Kind, failure.Summary, failure.Detail(), failure.Objects))
-	}
-	for _, warning := range warnings {
-		result.Warnings = append(result.Warnings, finding(warning.Kind, warning.Summary, warning.Detail, warning.Objects))
-	}
-	return result, nil
+	preview.Nodes = append([]string{}, preview.Nodes...)
+	findings, err := step.NewFindings(warnings, err, "pool")
+	return Result{Preview: preview, Findings: findings}, err
 }

@@ -55,8 +55,11 @@ func (n *NodeUpdate) customise(ctx context.Context) error {
 		return err
 	}
 	progress.Phase(ctx, "cordoned")
-	if err := n.awaitNode(ctx, waitingForReady); err != nil {
-		return err
+	// The change that is to be mended or undone may be why the kubelet is down.
+	if n.config.Kubelet() == nil || !n.unit.Touched {
+		if err := n.awaitNode(ctx, waitingForReady); err != nil {
+			return err
+		}
 	}
 	if err := n.download(ctx, node); err != nil {
 		return err

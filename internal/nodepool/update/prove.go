@@ -29,7 +29,10 @@ func (n *NodeUpdate) prove(ctx context.Context) error {
 			}
 		}
 	}
-	return n.AwaitResources(ctx)
+	if err := n.AwaitResources(ctx); err != nil {
+		return err
+	}
+	return n.awaitControlPlane(ctx)
 }
 
 func (n *NodeUpdate) proveChange(ctx context.Context, change nodeconfig.Change, deadline time.Time) error {

@@ -9,7 +9,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
-// vacate returns once the cordoned node is empty. A second call catches
+// vacate returns once the cordoned node is empty, and etcd could spare it. A second call catches
 // whatever came back meanwhile, and an uncordon.
 func (n *NodeUpdate) vacate(ctx context.Context) error {
 	if err := n.leave(ctx); err != nil {
@@ -19,7 +19,10 @@ func (n *NodeUpdate) vacate(ctx context.Context) error {
 		progress.Phase(ctx, "draining")
 		n.draining = true
 	}
-	return n.drainer.Drain(ctx, n.node.Name)
+	if err := n.drainer.Drain(ctx, n.node.Name); err != nil {
+		return err
+	}
+	return n.awaitQuorum(ctx)
 }
 
 func (n *NodeUpdate) leave(ctx context.Context) error {

@@ -72,3 +72,13 @@ func ObjectListOutput(description string, attributes Attributes) schema.ListNest
 	attribute.Optional, attribute.Computed = false, true
 	return attribute
 }
+
+// Findings is a computed list of step.Finding.
+func Findings(description string) schema.ListNestedAttribute {
+	return ObjectListOutput(description, Attributes{
+		"kind":    TextOutput("One of the kinds in the guide."),
+		"summary": TextOutput("One line, for people."),
+		"detail":  TextOutput("The cause and the remedy, for people."),
+		"objects": TextListOutput("All the objects or permissions that it is about."),
+	})
+}

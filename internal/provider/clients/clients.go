@@ -16,6 +16,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/update"
 	"terraform.local/terraform-provider-upgrade/internal/ovn"
 	"terraform.local/terraform-provider-upgrade/internal/report"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -40,12 +41,13 @@ type Config struct {
 type Set struct {
 	Planned Planned
 
-	config     Config
-	cluster    func() (*kube.Cluster, error)
-	management func() (*kube.Cluster, error)
-	dialer     func() (*host.Dialer, error)
-	leases     *lease.Keeper
-	evictions  evict.Queues
+	config       Config
+	cluster      func() (*kube.Cluster, error)
+	management   func() (*kube.Cluster, error)
+	dialer       func() (*host.Dialer, error)
+	leases       *lease.Keeper
+	evictions    evict.Queues
+	controlPlane update.Turn
 	// report is nil without a report_file.
 	report *report.Report
 }
@@ -100,7 +102,7 @@ func (s *Set) Pool(encoded string) (*nodepool.Pool, error) {
 	}
 	return nodepool.Open(encoded, nodepool.Clients{
 		Cluster: cluster, Management: s.management, SSH: s.dialer, Health: s.Health(), Queues: &s.evictions,
-		PlanOnlyReads: s.config.SkipPermissionCheck,
+		ControlPlaneTurn: &s.controlPlane, PlannedServers: s.Planned.Servers(), PlanOnlyReads: s.config.SkipPermissionCheck,
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform.local/terraform-provider-upgrade/internal/kubeversion"
 )
 
 // Action is what a plan does with a resource.
@@ -20,6 +22,7 @@ type Planned struct {
 	mutex   sync.Mutex
 	actions map[string]Action
 	kinds   []schema.GroupVersionKind
+	servers *kubeversion.Release
 }
 
 // Note reports whether the plan also does the opposite with the object.
@@ -50,10 +53,24 @@ func (p *Planned) Defined() []schema.GroupVersionKind {
 	return slices.Clone(p.kinds)
 }
 
+// UpgradeServers notes the release to which the plan takes the control plane.
+func (p *Planned) UpgradeServers(release kubeversion.Release) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.servers = &release
+}
+
+// Servers returns that release, or nil.
+func (p *Planned) Servers() *kubeversion.Release {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.servers
+}
+
 // Forget ends a plan. Under "terraform test", one provider serves several.
 func (p *Planned) Forget() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	clear(p.actions)
-	p.kinds = nil
+	p.kinds, p.servers = nil, nil
 }

@@ -37,8 +37,8 @@ func NewPreflight() datasource.DataSource {
 		},
 		Outputs: attrs.Attributes{
 			"can_finish": attrs.FlagOutput("Whether there is no blocker."),
-			"blockers":   attrs.ObjectListOutput("What would fail the plan of a strategy.", findingOutputs()),
-			"warnings":   attrs.ObjectListOutput("What it would warn of.", findingOutputs()),
+			"blockers":   attrs.Findings("What would fail the plan of a strategy."),
+			"warnings":   attrs.Findings("What it would warn of."),
 			"nodes":      attrs.TextListOutput("The outdated nodes, in order."),
 			"batch_size": attrs.CountOutput("The most nodes that are changed at once."),
 			"surge":      attrs.CountOutput("How many nodes are added for the roll."),
@@ -51,15 +51,6 @@ func NewPreflight() datasource.DataSource {
 			return result, nil, err
 		},
 	})
-}
-
-func findingOutputs() attrs.Attributes {
-	return attrs.Attributes{
-		"kind":    attrs.TextOutput("One of the kinds in the guide."),
-		"summary": attrs.TextOutput("One line, for people."),
-		"detail":  attrs.TextOutput("The cause and the remedy, for people."),
-		"objects": attrs.TextListOutput("All the pods, workloads, nodes or permissions that it is about."),
-	}
 }
 
 func (m preflightModel) validate() error {

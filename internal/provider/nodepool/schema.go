@@ -115,6 +115,11 @@ func requirements() schema.Attribute {
 			"version":  attrs.RequiredText("Its release, as `uname -r` prints it."),
 			"packages": attrs.TextList("The packages that hold it, unless it is installed."),
 		}),
+		"kubelet": attrs.Object("The kubelet that the node must run, installed with apt or dnf. It needs `ssh` access, and reboots nothing. "+
+			"See the [guide to upgrading Kubernetes](../guides/kubernetes.md).", attrs.Attributes{
+			"version": attrs.RequiredText("Its release, such as `1.34.3`. Its minor may not be newer than any API server's."),
+			"patches": attrs.Text("The directory of kubeadm's patches on each worker. Without it, kubeadm drops what earlier patches changed in the kubelet's configuration."),
+		}),
 		"kernel_args": attrs.TextList("Arguments for the kernel's command line, in order."),
 		"kernel_modules": attrs.ObjectMap("Modules to load at each boot, by name.", attrs.Attributes{
 			"parameters": attrs.TextMap("The module's parameters."),

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/cli-runtime/pkg/resource"
 
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 )
 
 // CRDs is the content of a chart's crds/ directories, and what may be done with it.

@@ -6,8 +6,8 @@ import (
 	"helm.sh/helm/v4/pkg/action"
 	helmkube "helm.sh/helm/v4/pkg/kube"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Change holds what installing, upgrading and rolling back have in common.

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Live is what the cluster has of one object of a manifest.

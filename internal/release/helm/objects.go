@@ -11,7 +11,7 @@ import (
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/cli-runtime/pkg/resource"
 
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 )
 
 // objects is the SDK's Kubernetes client, except that it reports what it waits for, spares what others

@@ -12,7 +12,7 @@ import (
 	"github.com/fluxcd/cli-utils/pkg/kstatus/status"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 )
 
 var jobKind = schema.GroupKind{Group: "batch", Kind: "Job"}

@@ -7,8 +7,8 @@ import (
 	helmkube "helm.sh/helm/v4/pkg/kube"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 	"terraform.local/terraform-provider-upgrade/internal/release/chart"
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
 )
 
 // Upgrade follows the latest revision with a new one, and waits until it is ready.

@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/openapi3"
 
-	"terraform.local/terraform-provider-upgrade/internal/release/manifest"
+	"terraform.local/terraform-provider-upgrade/internal/manifest"
 )
 
 // schemas holds the cluster's OpenAPI schemas, which every user may read, each fetched on first use.

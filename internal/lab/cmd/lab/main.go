@@ -19,7 +19,8 @@ const usage = `usage:
   lab up -provider PATH               run a Kubernetes lab until Ctrl-C
   lab demo -provider PATH             upgrade a network function in a lab
   lab demo-ovn -provider PATH         upgrade OVN, carelessly and with the provider
-  lab demo-config-dir -provider PATH  do the same for a service with a shared directory`
+  lab demo-config-dir -provider PATH  do the same for a service with a shared directory
+  lab demo-kubernetes -provider PATH  upgrade a cluster that kubeadm has made`
 
 // command is given the path of the built provider.
 type command func(ctx context.Context, provider string) error
@@ -52,6 +53,8 @@ func run(ctx context.Context, args []string) error {
 		return withProvider(ctx, args, demoOVN)
 	case "demo-config-dir":
 		return withProvider(ctx, args, demoConfigDir)
+	case "demo-kubernetes":
+		return withProvider(ctx, args, demoKubernetes)
 	default:
 		return errors.New(usage)
 	}

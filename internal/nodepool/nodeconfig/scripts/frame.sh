@@ -1,4 +1,4 @@
-# Runs one verb for one kind of requirement, whose own script defines:
+# Follows the installer's script, and runs one verb for one kind of requirement, whose own script defines:
 #   live      prints what the running system lacks, or still has of a withdrawn entry
 #   persist   makes the next boot have $WANTED, and nothing else of ours
 #   enact     changes the running system, as far as it can with no reboot
@@ -7,30 +7,12 @@
 #   download  fetches what persist will need
 #   lasting   prints why the next boot would lose what is in force
 # $WANTED has an entry on each line, and $withdrawn those that we wrote earlier and are no longer wanted.
-set -euf
-export LC_ALL=C PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1
-umask 022
 name=terraform-provider-upgrade
 ours=/etc/$name
 record=$ours/$KIND
 header="# Written by $name, format 1."
 
-# Exit status 3 means that no drain would help.
-refuse() {
-	printf '%s\n' "$*" >&2
-	exit 3
-}
-
-require() { for tool; do command -v "$tool" >/dev/null || refuse "$KIND needs $tool, which is not installed"; done; }
-
 ask_for_reboot() { touch "/run/$name.reboot"; }
-
-is_among() {
-	sought_word=$1
-	shift
-	for other_word; do [ "$other_word" != "$sought_word" ] || return 0; done
-	return 1
-}
 
 # replace FILE TEXT writes a drop-in atomically, or removes it when nothing is wanted.
 replace() {
@@ -77,19 +59,10 @@ settle() {
 }
 still_wanted() { ! is_wanted "$1" || echo "$*"; }
 
-find_family() {
-	system=$(. /etc/os-release && echo "${ID:-} ${ID_LIKE:-}") || system=unknown
-	case " $system " in
-	*" debian "* | *" ubuntu "*) family=debian ;;
-	*" rhel "* | *" fedora "* | *" centos "*) family=rhel ;;
-	*) family=other ;;
-	esac
-	[ ! -e /run/ostree-booted ] || family=other
-}
-
-require_family() {
-	[ "$family" != other ] ||
-		refuse "$KIND works on the Debian family with apt, and the RHEL family with dnf. This system is \"${system% }\": use scripts instead"
+require_boot_loader() {
+	require_family
+	if [ "$family" = rhel ]; then tool=grubby; else tool=update-grub; fi
+	command -v "$tool" >/dev/null || refuse "$KIND needs $tool, and this system boots some other way: use scripts instead"
 }
 
 # Container-Optimized OS lets /etc be written, and starts each boot with a new one.

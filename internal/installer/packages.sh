@@ -57,9 +57,3 @@ require_installer() {
 	require_family
 	if [ "$family" = rhel ]; then require dnf rpm; else require apt-get dpkg-query; fi
 }
-
-require_boot_loader() {
-	require_family
-	if [ "$family" = rhel ]; then tool=grubby; else tool=update-grub; fi
-	command -v "$tool" >/dev/null || refuse "$KIND needs $tool, and this system boots some other way: use scripts instead"
-}
