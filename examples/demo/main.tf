@@ -44,17 +44,17 @@ resource "upgrade_nodepool_strategy" "workers" {
 }
 
 resource "upgrade_nodepool_surge" "workers" {
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool) # Only so that a plan does not repeat it.
 }
 
 resource "upgrade_nodepool_drain" "workers" {
   after    = [upgrade_nodepool_surge.workers.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 }
 
 resource "upgrade_network_function" "upf" {
   after    = [upgrade_nodepool_drain.workers.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 
   name             = "upf"
   namespace        = "core"
@@ -69,7 +69,7 @@ resource "upgrade_network_function" "upf" {
 
 resource "upgrade_verification" "upf" {
   after    = [upgrade_network_function.upf.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 
   stable_for = "2s"
   health = {
@@ -82,5 +82,5 @@ resource "upgrade_verification" "upf" {
 
 resource "upgrade_nodepool_scale_in" "workers" {
   after    = [upgrade_verification.upf.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 }

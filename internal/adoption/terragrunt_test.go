@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,7 +23,7 @@ import (
 // stack is examples/terragrunt, with a cluster for each site. The first site's verification asks the test.
 type stack struct {
 	example
-	sites    [2]*lab.Cluster
+	sites    [3]*lab.Cluster
 	probe    string
 	probeBad atomic.Bool
 }
@@ -48,12 +49,16 @@ func newStack(t *testing.T) *stack {
 	return s
 }
 
-func (s *stack) declare(version string) {
+// declare takes further lines for the first site.
+func (s *stack) declare(version string, canary ...string) {
 	var sites strings.Builder
 	for i, cluster := range s.sites {
 		fmt.Fprintf(&sites, "edge-%d:\n  kubernetes: {config_path: %q}\n  node_selector: {example.com/pool: workers}\n  upf_version: %q\n", i+1, cluster.Kubeconfig, version)
 		if i == 0 {
 			fmt.Fprintf(&sites, "  health: {interval: 100ms, deadline: 5s, checks: {calls: {http: {url: %q}}}}\n", s.probe)
+			for _, line := range canary {
+				sites.WriteString("  " + line + "\n")
+			}
 		}
 	}
 	require.NoError(s.t, os.WriteFile(filepath.Join(s.Dir, "sites.yaml"), []byte(sites.String()), 0o600))
@@ -75,11 +80,12 @@ func (s *stack) succeed(args ...string) {
 	require.NoError(s.t, err, output)
 }
 
-func (s *stack) fail(phrase string, args ...string) {
+func (s *stack) fail(phrase string, args ...string) string {
 	s.t.Helper()
 	output, err := s.terragrunt(args...)
 	require.Error(s.t, err, output)
 	require.Contains(s.t, output, phrase)
+	return output
 }
 
 // assertRuns takes an empty version for no release.
@@ -105,29 +111,46 @@ func TestTerragruntStack(t *testing.T) {
 	s.declare("1")
 	s.succeed("plan", "--out-dir="+filepath.Join(s.Dir, "first"))
 	s.fail("A receipt is a mock", "apply", "--out-dir="+filepath.Join(s.Dir, "first"))
-	s.assertRuns("1", "")
-
-	t.Log("The first apply, and an upgrade.")
+	s.assertRuns("1", "", "")
 	s.succeed("apply")
-	s.assertRuns("1", "1")
-	s.declare("2")
-	s.succeed("apply")
-	s.assertRuns("2", "2")
-	assert.Contains(t, s.report("edge-2"), "deployed revision 2")
+	s.assertRuns("1", "1", "1")
 
-	t.Log("A failed verification holds back the second site, with saved plans too.")
+	t.Log("A pause at the canary site holds back the others, until it is approved.")
+	staged := []string{"node_access: {local: {}}", `requirements: {scripts: {patch: {run: "true"}}}`, "waves: [{name: canary, size: 1}]", "pause_after: canary"}
+	s.declare("2", staged...)
+	output := s.fail("Paused for approval", "apply")
+	assert.Regexp(t, `edge-1.* nodepool_drain upf \[0/\d\] \S+: running script upf.patch`, output, "progress reaches Terragrunt's log")
+	s.assertRuns("1", "1", "1")
+	assert.Contains(t, s.report("edge-1"), "## Upgrade: paused")
+	s.declare("2", append(staged, "approved: "+regexp.MustCompile(`approved = (".*")`).FindStringSubmatch(output)[1])...)
+	s.succeed("apply")
+	s.assertRuns("2", "2", "2")
+	assert.Contains(t, s.report("edge-3"), "deployed revision 2")
+
+	t.Log("A failed verification holds them back, with saved plans too.")
 	s.declare("3")
 	s.probeBad.Store(true)
 	saved := "--out-dir=" + filepath.Join(s.Dir, "third")
 	s.succeed("plan", saved)
 	s.fail("503", "apply", saved)
-	s.fail("503", "apply")
-	s.assertRuns("3", "2")
+	s.assertRuns("3", "2", "2")
 	assert.Contains(t, s.report("edge-1"), "| verification | ❌ failed |")
 
 	t.Log("Saved plans carry on.")
 	s.probeBad.Store(false)
 	s.succeed("plan", saved)
 	s.succeed("apply", saved)
-	s.assertRuns("3", "3")
+	s.assertRuns("3", "3", "3")
+}
+
+func TestTheFleetsOwnSitesCanBeRead(t *testing.T) {
+	t.Parallel()
+	e := open(t, "site", struct{}{})
+	path, err := filepath.Abs(filepath.Join(examples, "terragrunt/live/sites.yaml"))
+	require.NoError(t, err)
+	console := e.Command(t.Context(), "console", "-var=site={kubernetes = {}, node_selector = {}, upf_version = 1}")
+	console.Stdin = strings.NewReader(fmt.Sprintf(`join(" ", [for site in yamldecode(file(%q)) : site.requirements.system_updates.revision])`, path))
+	output, err := console.CombinedOutput()
+	require.NoError(t, err, string(output))
+	assert.Contains(t, string(output), `"2026-12 2026-12 2026-12"`)
 }

@@ -241,7 +241,7 @@ func (l *Lock) migrate(ctx context.Context) error {
 			Remedy:  "Mend the cause, then apply again to carry on.",
 		}
 	}
-	progress.Phase(ctx, "migrated to "+after.state.Layout)
+	progress.Rest(ctx, "migrated to "+after.state.Layout)
 	return l.verifyHosts(after, "The directory is migrated, and not every host's entry says "+l.expected.Bare(),
 		"A host that starts during a migration can lose its entry. Restart the service on each at the new version, then apply again.")
 }

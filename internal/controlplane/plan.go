@@ -116,8 +116,11 @@ func (c *ControlPlane) preview(ctx context.Context, hops []kubeversion.Release) 
 	if c.spec.Commands.Install == nil {
 		lines = append(lines, "The hosts' package source for Kubernetes moves to each minor in turn, and kubeadm is installed from it.")
 	}
+	if commands := host.SetAmong(c.spec.Commands.byName(), "install", "leave", "upgrade", "rejoin"); len(commands) > 0 {
+		lines = append(lines, "Commands: "+strings.Join(commands, ", ")+".")
+	}
 	lines = append(lines, "kubeadm restarts each component, renews the certificates, rewrites the manifests and the kubelet's configuration, "+
-		"and upgrades kube-proxy and CoreDNS. The kubelets stay as they are.")
+		"and upgrades kube-proxy and CoreDNS. The kubelets stay as they are, and no host reboots.")
 	return slices.Concat(warnings, c.availabilityWarnings(ctx, roll), []step.Warning{{
 		Summary: fmt.Sprintf("The control plane will be upgraded to %s, on %s", joinHops(hops), step.Count(len(c.members), "host")),
 		Detail:  strings.Join(lines, "\n"),

@@ -37,10 +37,9 @@ func newBoard(spec Spec, stableFor time.Duration) *board {
 
 func (b *board) add(name string) { b.standings = append(b.standings, &standing{name: name}) }
 
-// record takes the result of a probe, and reports whether it is news.
-func (b *board) record(name string, err error, now time.Time) bool {
+// record takes the result of a probe.
+func (b *board) record(name string, err error, now time.Time) {
 	s := b.standings[slices.IndexFunc(b.standings, func(s *standing) bool { return s.name == name })]
-	before := *s
 	s.probedAt = now
 	if err == nil {
 		s.passes, s.failures = s.passes+1, 0
@@ -57,7 +56,6 @@ func (b *board) record(name string, err error, now time.Time) bool {
 	} else if b.since.IsZero() {
 		b.since = now
 	}
-	return s.online != before.online || (s.failures > 0) != (before.failures > 0)
 }
 
 func (b *board) allOnline() bool { return !b.since.IsZero() }

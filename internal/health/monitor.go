@@ -68,6 +68,15 @@ func (m *Monitor) AwaitWithNoLapse(ctx context.Context, stableFor time.Duration)
 	return m.await(ctx, stableFor, true)
 }
 
+// Soak is AwaitWithNoLapse, with the deadline counted apart from stableFor.
+func (m *Monitor) Soak(ctx context.Context, stableFor time.Duration) error {
+	longer := *m
+	if longer.spec.Deadline > 0 {
+		longer.spec.Deadline += step.Duration(stableFor)
+	}
+	return longer.AwaitWithNoLapse(ctx, stableFor)
+}
+
 func (m *Monitor) await(ctx context.Context, stableFor time.Duration, failOnLapse bool) error {
 	if m.spec.Deadline > 0 {
 		var cancel context.CancelFunc
@@ -87,21 +96,20 @@ func (m *Monitor) await(ctx context.Context, stableFor time.Duration, failOnLaps
 	}
 
 	start := time.Now()
-	progress.Waiting(ctx, board.waitingFor())
 	for {
 		select {
 		case <-ctx.Done():
 			return m.gaveUp(context.Cause(ctx), time.Since(start), board)
 		case o := <-outcomes:
 			wasOnline := board.allOnline()
-			changed := board.record(o.target, o.err, time.Now())
+			board.record(o.target, o.err, time.Now())
 			if failOnLapse && wasOnline && !board.allOnline() {
 				return m.gaveUp(context.DeadlineExceeded, time.Since(start), board)
 			}
 			if board.done() {
 				return nil
 			}
-			if changed {
+			if o.err != nil || board.allOnline() {
 				progress.Waiting(ctx, board.waitingFor())
 			}
 		}

@@ -117,14 +117,14 @@ func TestEachAwaitStartsOffline(t *testing.T) {
 	})
 }
 
-func TestAwaitReportsOnlyChanges(t *testing.T) {
+func TestAwaitReportsWhatItSeesAndThenOnceAMinute(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log bytes.Buffer
 		ctx := progress.WithHandlers(t.Context(), slog.NewTextHandler(&log, nil))
 		require.NoError(t, scriptedMonitor(t, thenWell("-----")).Await(ctx, time.Minute))
 		assert.Contains(t, log.String(), "health of a (a: refused)")
 		assert.Contains(t, log.String(), "health checks to stay online for 1m0s")
-		assert.Equal(t, 4, strings.Count(log.String(), "\n"))
+		assert.Equal(t, 2, strings.Count(log.String(), "\n"))
 	})
 }
 

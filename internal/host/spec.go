@@ -53,6 +53,11 @@ func ValidateCommands(commands map[string]*Spec) error {
 	return errors.Join(problems...)
 }
 
+// SetAmong returns those of the names whose commands are set.
+func SetAmong(commands map[string]*Spec, names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return commands[name] == nil })
+}
+
 // LongestTimeout is that of the commands that are set.
 func LongestTimeout(commands map[string]*Spec) (longest time.Duration) {
 	for _, command := range commands {

@@ -24,18 +24,35 @@ func (r *Rollout) roll() rollout.Roll {
 		Noun:        "host",
 		Floor:       len(r.units) - batchSize,
 		BatchSize:   batchSize,
+		Stages:      r.stages(),
 		CheckWindow: func(ctx context.Context) error { return r.spec.Windows.Check(ctx, host.Clock(r.units[0])) },
 		Patience:    r.spec.hostTimeout(),
 		Work: func(ctx context.Context, unit rollout.Unit) error {
-			return failure(unit.Name, r.upgrade(ctx, r.byName[unit.Name], unit.Progress))
+			return r.failure(unit.Name, r.upgrade(ctx, r.byName[unit.Name], unit.Progress))
 		},
-		Finish:   func(ctx context.Context, name string) error { return failure(name, r.finish(ctx, r.byName[name])) },
+		Finish:   func(ctx context.Context, name string) error { return r.failure(name, r.finish(ctx, r.byName[name])) },
 		Withdraw: func(ctx context.Context, name string) error { return r.withdraw(ctx, r.byName[name]) },
 	}
 	if r.spec.Commands.Prepare != nil {
 		roll.Prepare = r.prepare
 	}
 	return roll
+}
+
+func (r *Rollout) stages() rollout.Stages {
+	stages := rollout.Stages{Staging: r.spec.Clean(), Goal: rollout.GoalOf(r.target.Canonical()), Noun: "host", Total: len(r.units), Record: r.wavesSeen}
+	for _, u := range r.units {
+		if r.complies(u) && !u.InFlight() {
+			stages.Reached++
+		} else if had, known := u.lastVersion(); known && !r.complies(u) {
+			stages.From = rollout.GoalOf(had.Canonical())
+		}
+	}
+	stages.Save = func(ctx context.Context, waves rollout.WaveRecord) error {
+		r.wavesSeen = waves
+		return r.waves.Edit(ctx, func(stored *rollout.WaveRecord) { *stored = waves })
+	}
+	return stages
 }
 
 func (r *Rollout) facts(units []*unit) []rollout.Unit {
@@ -89,10 +106,10 @@ func (r *Rollout) prepare(ctx context.Context, names []string) error {
 		if err == nil {
 			progress.Rest(ctx, "prepared")
 		}
-		return failure(name, err)
+		return r.failure(name, err)
 	})
 }
 
-func failure(name string, err error) error {
-	return step.OfUnit("Host", name, "cannot be upgraded", err, "Mend the cause, revert target_version or name the host in `exclude`, then apply again.")
+func (r *Rollout) failure(name string, err error) error {
+	return step.OfUnit("Host", name, "cannot be "+r.direction+"d", err, "Mend the cause, revert target_version or name the host in `exclude`, then apply again.")
 }

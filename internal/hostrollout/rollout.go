@@ -18,6 +18,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/version"
 )
 
+const wavesFormat = 1
+
 // Clients are a rollout's ways to the outside.
 type Clients struct {
 	Connect host.Connect
@@ -33,6 +35,11 @@ type Rollout struct {
 	lease   lease.Store
 	units   []*unit
 	byName  map[string]*unit
+	// waves is on every host, so that it outlasts any change of hosts. It is used only with waves, and wavesSeen is its last content.
+	waves     hostrecord.Record[rollout.WaveRecord]
+	wavesSeen rollout.WaveRecord
+	// direction is "upgrade", unless a host was ahead of the target when all were last read.
+	direction string
 }
 
 // New connects to nothing.
@@ -44,8 +51,9 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Rollout{spec: spec, clients: clients, byName: map[string]*unit{}}
+	r := &Rollout{spec: spec, clients: clients, direction: "upgrade", byName: map[string]*unit{}}
 	r.lease = hostrecord.RolloutLease(spec.ID(), hosts)
+	r.waves = hostrecord.Record[rollout.WaveRecord]{Replicas: hosts, Name: "waves-" + spec.ID(), Format: wavesFormat}
 	for _, h := range hosts {
 		r.byName[h.Name] = &unit{Unit: hostrecord.NewUnit(spec.ID(), h)}
 		r.units = append(r.units, r.byName[h.Name])
@@ -56,7 +64,14 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 
 // inspectAll reads every host, and fails for those that it cannot.
 func (r *Rollout) inspectAll(ctx context.Context) error {
-	return askEach(r.units, func(u *unit) error { return r.inspect(ctx, u) })
+	err := askEach(r.units, func(u *unit) error { return r.inspect(ctx, u) })
+	if slices.ContainsFunc(r.units, r.isAhead) {
+		r.direction = "downgrade"
+	}
+	if err == nil && len(r.spec.Waves) > 0 {
+		r.wavesSeen, err = r.waves.Load(ctx)
+	}
+	return err
 }
 
 // askEach leaves each host its own error, and fails for those that have one.
@@ -81,6 +96,9 @@ func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
 			status.Pending = append(status.Pending, fmt.Sprintf("host %s: runs %s, want %s", u.Name, u.running.Bare(), r.target.Bare()))
 		}
 	}
+	if len(status.Pending) == 0 && new(r.stages()).IsOpen() {
+		status.Pending = []string{"its last wave has not ended"}
+	}
 	return status, err
 }
 
@@ -98,21 +116,6 @@ func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 	return warnings, step.WithHeld(err, "Cannot plan the rollout", r.held())
 }
 
-func (r *Rollout) preview(ctx context.Context) (warnings []step.Warning) {
-	roll := r.roll()
-	count := len(slices.DeleteFunc(slices.Clone(r.units), func(u *unit) bool { return !r.due(u) }))
-	if count == 0 {
-		return nil
-	}
-	if slices.ContainsFunc(roll.Units, rollout.Unit.NeedsWindow) {
-		warnings = r.spec.Windows.Warnings(ctx, host.Clock(r.units[0]))
-	}
-	return append(warnings, step.Warning{
-		Summary: fmt.Sprintf("%s will be upgraded to %s on %s", r.spec.ID(), r.target.Bare(), step.Count(count, "host")),
-		Detail:  roll.Preview(),
-	})
-}
-
 func (r *Rollout) due(u *unit) bool {
 	return u.err == nil && (u.InFlight() || u.running != nil && !r.complies(u))
 }
@@ -124,11 +127,7 @@ func (r *Rollout) obstacles(units []*unit) error {
 		if u.err == nil && u.running == nil && !u.InFlight() {
 			down = append(down, u.Name+": "+u.down.Error())
 		}
-		had, err := version.Parse(u.Mark.Ran)
-		if u.running != nil {
-			had, err = *u.running, nil
-		}
-		if err == nil && r.target.Before(had) && !r.spec.AllowDowngrade {
+		if had, _ := u.lastVersion(); r.isAhead(u) && !r.spec.AllowDowngrade {
 			ahead = append(ahead, fmt.Sprintf("%s is at %s, and target_version is %s", u.Name, had.Bare(), r.target.Bare()))
 		}
 	}
@@ -156,7 +155,7 @@ func (r *Rollout) Run(ctx context.Context) error {
 	if errors.Is(err, host.ErrUnreachable) {
 		err = step.Conclude(err, "A host cannot be reached", host.BringBackOrExclude)
 	}
-	return step.WithHeld(err, "Cannot upgrade "+r.spec.ID(), r.held())
+	return step.WithHeld(err, "Cannot "+r.direction+" "+r.spec.ID(), r.held())
 }
 
 func (r *Rollout) run(ctx context.Context) error {
@@ -169,7 +168,7 @@ func (r *Rollout) run(ctx context.Context) error {
 		if !u.InFlight() {
 			return nil
 		}
-		return failure(u.Name, u.AwaitEarlierJob(progress.WithUnit(ctx, u.Name), host.LongestTimeout(r.spec.Commands.byName())))
+		return r.failure(u.Name, u.AwaitEarlierJob(progress.WithUnit(ctx, u.Name), host.LongestTimeout(r.spec.Commands.byName())))
 	}); err != nil {
 		return err
 	}
@@ -180,8 +179,26 @@ func (r *Rollout) run(ctx context.Context) error {
 			return err
 		}
 		roll.Health = func(ctx context.Context) error { return monitor.Await(ctx, 0) }
+		roll.Stages.Soak = monitor.Soak
 	}
-	return roll.Run(ctx)
+	if err := roll.Run(ctx); err != nil {
+		return err
+	}
+	if len(r.spec.Waves) == 0 && roll.Stages.Reached < roll.Stages.Total {
+		return r.forgetWaves(ctx)
+	}
+	roll.Stages.Record = r.wavesSeen
+	return roll.Stages.Close(ctx)
+}
+
+// forgetWaves is for a roll that was finished with its waves taken out. It asks one host, since most rollouts never had any.
+func (r *Rollout) forgetWaves(ctx context.Context) error {
+	first := r.waves
+	first.Replicas = first.Replicas[:1]
+	if left, err := first.Load(ctx); err != nil || left.Goal+left.Settled == "" {
+		return err
+	}
+	return r.waves.Delete(ctx)
 }
 
 func (r *Rollout) monitor(spec health.Spec, dependencies health.Dependencies) (*health.Monitor, error) {
@@ -192,7 +209,7 @@ func (r *Rollout) monitor(spec health.Spec, dependencies health.Dependencies) (*
 func (r *Rollout) held() (held []string) {
 	for _, u := range r.units {
 		if u.InFlight() && r.complies(u) && !u.Left {
-			held = append(held, u.Name+" is upgraded, and not finished")
+			held = append(held, u.Name+" is "+r.direction+"d, and not finished")
 		} else if u.InFlight() {
 			held = append(held, u.Name+" is out of service")
 		}

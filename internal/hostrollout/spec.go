@@ -32,6 +32,7 @@ type Spec struct {
 	Health         *health.Spec    `json:"health"`
 	UnitHealth     *health.Spec    `json:"unit_health"`
 	Windows        window.Schedule `json:"maintenance_windows,omitempty"`
+	rollout.Staging
 }
 
 // Commands are in the order in which a host gets them. Version and Install are required.
@@ -57,7 +58,7 @@ func (s Spec) ID() string { return strings.ToLower(strings.TrimSpace(s.Name)) }
 // Validate reports every problem.
 func (s Spec) Validate() error {
 	_, badWindow := rollout.BatchSize(s.MaxUnavailable, 1)
-	problems := []error{s.Fleet.Validate(), badWindow, s.Windows.Validate()}
+	problems := []error{s.Fleet.Validate(), badWindow, s.Windows.Validate(), s.Check(s.Health != nil)}
 	if !nameForm.MatchString(s.ID()) {
 		problems = append(problems, step.Invalid("name", fmt.Errorf("%q is not up to 63 letters, digits, dots, dashes and underscores", s.Name)))
 	}

@@ -37,7 +37,7 @@ func messagesAbout(t *testing.T, namespace, name string) []string {
 func TestPhasesBecomeEventsEvenAfterCancellation(t *testing.T) {
 	t.Parallel()
 	node := newNode(t).Name
-	ctx, cancel := context.WithCancel(progress.WithStep(t.Context(), "drain"))
+	ctx, cancel := context.WithCancel(progress.WithStep(t.Context(), "drain", ""))
 	ctx, flush := connect(t, admin(t)).WithEvents(ctx, aboutNode)
 	ctx = progress.WithUnit(ctx, node)
 
@@ -53,7 +53,7 @@ func TestPhasesBecomeEventsEvenAfterCancellation(t *testing.T) {
 func TestAnEventGoesToItsSubjectsNamespace(t *testing.T) {
 	t.Parallel()
 	namespace := lab.Shared(t).NewNamespace(t)
-	ctx, flush := connect(t, admin(t)).WithEvents(progress.WithStep(t.Context(), "surge"), func(string) corev1.ObjectReference {
+	ctx, flush := connect(t, admin(t)).WithEvents(progress.WithStep(t.Context(), "surge", ""), func(string) corev1.ObjectReference {
 		return corev1.ObjectReference{APIVersion: "v1", Kind: "ConfigMap", Namespace: namespace, Name: "pool"}
 	})
 

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,6 +21,16 @@ func NodeReady(node *corev1.Node) bool {
 		}
 	}
 	return false
+}
+
+// WhyNotReady quotes the node's Ready condition.
+func WhyNotReady(node *corev1.Node) string {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady {
+			return fmt.Sprintf("%.160s", cmp.Or(condition.Message, condition.Reason, "its Ready condition is "+string(condition.Status)))
+		}
+	}
+	return "it has reported nothing"
 }
 
 // NodeAddress returns the node's first address of a type, or nothing.

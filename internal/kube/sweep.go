@@ -17,6 +17,8 @@ import (
 // SweepNodePods returns once no pod that a NodePod made is left on the nodes. It
 // waits for a command that is running.
 func (c *Cluster) SweepNodePods(ctx context.Context, namespace string, nodes []*corev1.Node) error {
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	waitingFor := "the API server"
 	err := poll.Until(ctx, time.Second, func() (swept bool, _ error) {
 		err := Retry(ctx, func() error {

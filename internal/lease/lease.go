@@ -69,8 +69,10 @@ func (k *Keeper) With(ctx context.Context, title string, store Store, work func(
 	}}
 
 	turn := k.turn(title)
+	waiting, endWait := context.WithCancel(ctx)
+	defer endWait()
 	if len(turn) > 0 {
-		progress.Waiting(ctx, "another step of this apply to release "+title)
+		progress.Waiting(waiting, "another step of this apply to release "+title)
 	}
 	select {
 	case turn <- struct{}{}:
@@ -78,7 +80,7 @@ func (k *Keeper) With(ctx context.Context, title string, store Store, work func(
 	case <-ctx.Done():
 		return fmt.Errorf("stopped while waiting for %s: %w", title, context.Cause(ctx))
 	}
-
+	endWait()
 	if err := held.acquire(ctx); err != nil {
 		return err
 	}
@@ -123,6 +125,8 @@ type lease struct {
 }
 
 func (l lease) acquire(ctx context.Context) error {
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	var first *Claim
 	var expires time.Time
 	for {

@@ -28,7 +28,7 @@ func (p *Pool) writeBootFiles(ctx context.Context, now *roster.Roster, transient
 	if err != nil {
 		return nil, err
 	}
-	schedule.Floor, schedule.Choose = 0, nil
+	schedule.Floor, schedule.Choose, schedule.Stages = 0, nil, *p.staged(record.InPlace, now.Stages())
 	schedule.Prepare = func(ctx context.Context, _ []string) error {
 		_, err := p.store.Edit(ctx, func(r *record.Record) { r.MarkUnverified(record.NodeChanges) })
 		return err

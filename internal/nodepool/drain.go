@@ -65,13 +65,21 @@ func (d Drain) Run(ctx context.Context) error {
 				return err
 			}
 		}
-		if now.RollIsSpent() {
-			if err := p.closeRoll(ctx); err != nil {
-				return err
-			}
-		}
-		return p.awaitResources(ctx, now)
+		return p.conclude(ctx, now)
 	})
+}
+
+// conclude follows the last node.
+func (p *Pool) conclude(ctx context.Context, now *roster.Roster) error {
+	if err := p.staged(record.InPlace, now.Stages()).Close(ctx); err != nil {
+		return err
+	}
+	if now.RollIsSpent() {
+		if err := p.closeRoll(ctx); err != nil {
+			return err
+		}
+	}
+	return p.awaitResources(ctx, now)
 }
 
 // rollOnce takes each node in hand once, but for those that only lack boot files.
@@ -86,6 +94,7 @@ func (p *Pool) rollOnce(ctx context.Context, now *roster.Roster, transient recor
 	if err != nil {
 		return err
 	}
+	schedule.Stages = *p.staged(record.InPlace, now.Stages())
 	later := transient.ByName()
 	schedule.Units = slices.DeleteFunc(schedule.Units, func(unit rollout.Unit) bool { return later[unit.Name].Node != nil })
 	if err := schedule.CheckStart(ctx); err != nil {

@@ -116,10 +116,15 @@ func (re *Replace) schedule(ctx context.Context, now roster.Replacement, nodes r
 	if now.Limit(&schedule); err != nil {
 		return schedule, err
 	}
+	schedule.Stages = *re.stages(now)
 	if err := schedule.CheckStart(ctx); err != nil {
 		return schedule, err
 	}
 	return schedule, p.preflight.CheckCanReplace(ctx, now, re.drainer)
+}
+
+func (re *Replace) stages(now roster.Replacement) *rollout.Stages {
+	return re.Pool.staged(record.Replacing, now.Stages(re.Previous))
 }
 
 // fitPatience lets a Ready node lose the taints of its network, and offer its devices.
@@ -182,6 +187,9 @@ func (re *Replace) close(ctx context.Context) error {
 		return err
 	}
 	if err := p.enrol(ctx, now); err != nil {
+		return err
+	}
+	if err := re.stages(now.Replacing(re.Spec)).Close(ctx); err != nil {
 		return err
 	}
 	if now.Record.Replacement == nil {

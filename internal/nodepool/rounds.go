@@ -35,6 +35,9 @@ func (re *Replace) replaceInRounds(ctx context.Context, now roster.Replacement) 
 			}
 			return nil
 		}
+		if err := re.stages(now).Resume(ctx); err != nil {
+			return err
+		}
 		if err := re.grow(ctx, now, known); err != nil {
 			return err
 		}
@@ -81,7 +84,7 @@ func (re *Replace) grow(ctx context.Context, now roster.Replacement, known map[s
 
 func waitingForGrowth(now roster.Replacement, size int, strangers record.Nodes) string {
 	if lacking := size - len(now.Pool.Population()); lacking > 0 {
-		return step.Count(lacking, "node") + " to join the pool"
+		return step.Count(lacking, "node") + fmt.Sprintf(" to join the pool (it has %d of %d)", size-lacking, size)
 	}
 	unready := slices.Concat(now.Joining, strangers, now.Kept.Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) }))
 	if len(unready) > 0 {

@@ -76,6 +76,9 @@ func (st Strategy) Run(ctx context.Context) error {
 		if _, err := p.store.Update(ctx, func(r *record.Record) error {
 			r.Target, r.Deployment = p.target.Digest, p.target.Deployment()
 			r.Selector, r.Expression = p.target.NodeSelector, p.target.Selector
+			if len(p.target.Waves) == 0 {
+				r.Waves = nil
+			}
 			if r.Roll == nil {
 				// An excluded node that was in flight may have been deleted since.
 				now.ForgetDeparted(r, p.capacity.OpenRemovals(now))
@@ -100,12 +103,14 @@ func (p *Pool) enrol(ctx context.Context, now *roster.Roster) error {
 
 // awaitFirstNode leaves an empty pool, and any fault in reading it, for the run to report.
 func (p *Pool) awaitFirstNode(ctx context.Context) error {
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	deadline := time.Now().Add(p.target.NodeWait())
 	return poll.Until(ctx, 2*time.Second, func() (bool, error) {
 		if now, _ := p.liveRoster(ctx); now == nil || preflight.CheckNotEmpty(now) == nil || time.Now().After(deadline) {
 			return true, nil
 		}
-		progress.Waiting(ctx, "a node with the labels "+p.target.Selection().String())
+		progress.Waiting(ctx, "a node with the labels "+p.target.Selection().String()+" (none has them)")
 		return false, nil
 	})
 }

@@ -42,7 +42,13 @@ func (su Surge) Run(ctx context.Context) error {
 		if err != nil || now.SurgeLacking() == 0 {
 			return err
 		}
-		if now, _, err = p.spareThoseThatComply(ctx, now); err != nil || now.SurgeLacking() == 0 {
+		spare := p.spareThoseThatComply
+		if len(p.target.Waves) > 0 {
+			// Boot files are then the drain's to write, since only it has the time for a soak.
+			spare = p.inspect
+		}
+		now, transient, err := spare(ctx, now)
+		if err != nil || now.SurgeLacking() == 0 || len(p.target.Waves) > 0 && len(transient) == len(now.Outdated()) {
 			return err
 		}
 		if err := p.checkWindow(ctx); err != nil {
@@ -120,7 +126,7 @@ func (p *Pool) awaitSurge(ctx context.Context, drainer *evict.Drainer) error {
 		}
 		wanted, _ := now.Limits()
 		if len(now.Surge) < wanted {
-			return step.Count(wanted-len(now.Surge), "node") + " to join the pool", nil
+			return step.Count(wanted-len(now.Surge), "node") + fmt.Sprintf(" to join the pool (%d of %d have)", len(now.Surge), wanted), nil
 		}
 		if down := now.Surge.Where(func(node record.Node) bool { return !kube.NodeReady(node.Node) }); len(down) > 0 {
 			return step.Names(down.Names()) + " to be Ready", nil

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -169,7 +170,7 @@ func TestInterruptionAtEachPhaseResumesWithOneReboot(t *testing.T) {
 	b.onEvent = nil
 	b.converge()
 
-	assert.Contains(t, stops, b.name("1")+" rebooting a new boot ID")
+	assert.Contains(t, strings.Join(stops, "\n"), b.name("1")+" rebooting a new boot ID")
 	assert.Equal(t, []int{1, 1}, b.reboots())
 	assert.Equal(t, []string{"leave 3", "rejoin 3", "leave 1", "rejoin 1", "leave 2", "rejoin 2", "leave 3"}, b.logged())
 	assert.Equal(t, lab.Observation{FewestReadyPods: 1, FewestAvailableNodes: 2, MostNodes: 3}, seen())

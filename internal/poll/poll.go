@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -28,6 +29,11 @@ func Until(ctx context.Context, longest time.Duration, done func() (bool, error)
 	return failure
 }
 
+// Seen is the start of an error, to follow what a wait wants.
+func Seen(err error) string {
+	return fmt.Sprintf(" (%.160s)", strings.Join(strings.Fields(err.Error()), " "))
+}
+
 // Await repeats a probe until it passes or gives a step.Failure, and reports the wait. what follows "waiting for".
 func Await(ctx context.Context, limit time.Duration, what string, probe func(context.Context) error) error {
 	limited, cancel := context.WithTimeout(ctx, limit)
@@ -40,8 +46,8 @@ func Await(ctx context.Context, limit time.Duration, what string, probe func(con
 		}
 		if limited.Err() == nil {
 			last = err
+			progress.Waiting(limited, what+Seen(err))
 		}
-		progress.Waiting(limited, what)
 		return false, nil
 	})
 	switch {

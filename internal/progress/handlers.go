@@ -18,6 +18,7 @@ const fileFormat = 1
 type Event struct {
 	Time       time.Time
 	Step       string
+	Subject    string
 	Unit       string
 	Phase      string
 	WaitingFor string
@@ -28,7 +29,10 @@ type Event struct {
 	Timeout    time.Duration
 }
 
-// String is the event on one line, without its time and step.
+// Source is the step, with its subject.
+func (e Event) Source() string { return strings.Join(strings.Fields(e.Step+" "+e.Subject), " ") }
+
+// String is the event on one line, without its time and source.
 func (e Event) String() string {
 	var line strings.Builder
 	if e.Total > 0 {
@@ -60,7 +64,7 @@ func Handler(handle func(context.Context, Event)) slog.Handler {
 func Lines(w io.Writer) slog.Handler {
 	return Handler(func(_ context.Context, e Event) {
 		// A closed terminal is no reason to stop an upgrade.
-		_, _ = fmt.Fprintf(w, "  %s %s %s\n", e.Time.Format(time.TimeOnly), e.Step, e)
+		_, _ = fmt.Fprintf(w, "  %s %s %s\n", e.Time.Format(time.TimeOnly), e.Source(), e)
 	})
 }
 
@@ -101,6 +105,8 @@ func (h eventHandler) Handle(ctx context.Context, record slog.Record) error {
 		switch attr.Key {
 		case KeyStep:
 			event.Step = attr.Value.String()
+		case KeySubject:
+			event.Subject = attr.Value.String()
 		case KeyUnit:
 			event.Unit = attr.Value.String()
 		case KeyWaitingFor:

@@ -8,11 +8,14 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 // Keys of a record's attributes. Its message is the phase.
 const (
 	KeyStep       = "step"
+	KeySubject    = "subject"
 	KeyUnit       = "unit"
 	KeyDone       = "done"
 	KeyTotal      = "total"
@@ -23,6 +26,9 @@ const (
 	KeySecondsLeft = "seconds_left"
 	// KeyTimeoutSeconds is the time until the current wait gives up.
 	KeyTimeoutSeconds = "timeout_seconds"
+	// KeyOutcome is only in a step's last record. KeyApproval is the ID that would end its pause.
+	KeyOutcome  = "outcome"
+	KeyApproval = "approval"
 )
 
 type scopeKey struct{}
@@ -30,6 +36,7 @@ type scopeKey struct{}
 type scope struct {
 	handlers []slog.Handler
 	step     string
+	subject  string
 	unit     string
 	tally    *Tally
 	latest   *latest
@@ -38,8 +45,9 @@ type scope struct {
 // latest is what a unit last reported.
 type latest struct {
 	sync.Mutex
-	phase      string
-	waitingFor string
+	phase string
+	// waits has the latest words of each wait in the phase.
+	waits map[context.Context]*string
 }
 
 func scopeOf(ctx context.Context) scope {
@@ -56,10 +64,10 @@ func WithHandlers(ctx context.Context, handlers ...slog.Handler) context.Context
 	return context.WithValue(ctx, scopeKey{}, s)
 }
 
-// WithStep names the step that events belong to.
-func WithStep(ctx context.Context, name string) context.Context {
+// WithStep names the step that events belong to, and its pool or service if it has one.
+func WithStep(ctx context.Context, name, subject string) context.Context {
 	s := scopeOf(ctx)
-	s.step, s.latest = name, &latest{}
+	s.step, s.subject, s.latest = name, subject, &latest{}
 	return context.WithValue(ctx, scopeKey{}, s)
 }
 
@@ -87,33 +95,27 @@ func enter(ctx context.Context, phase string, extra ...slog.Attr) {
 	s := scopeOf(ctx)
 	s.latest.Lock()
 	defer s.latest.Unlock()
-	s.latest.phase, s.latest.waitingFor = phase, ""
+	s.latest.phase, s.latest.waits = phase, nil
 	s.emit(ctx, phase, extra...)
 }
 
-// Waiting reports what the current phase waits for, in words that follow
-// "waiting for". It drops a repeat, so a loop may call it on every pass.
-func Waiting(ctx context.Context, what string) {
-	s := scopeOf(ctx)
-	s.latest.Lock()
-	defer s.latest.Unlock()
-	if what == s.latest.waitingFor {
-		return
+// End reports how a step has ended: "succeeded", "paused" or "failed".
+func End(ctx context.Context, err error) {
+	outcome := step.Outcome(err)
+	attrs := []slog.Attr{slog.Bool(KeyAtRest, true), slog.String(KeyOutcome, outcome)}
+	for _, failure := range step.Failures(err, "") {
+		if failure.Kind == step.KindApproval {
+			attrs = append(attrs, slog.String(KeyApproval, failure.Objects[0]))
+		}
 	}
-	s.latest.waitingFor = what
-	attrs := []slog.Attr{slog.String(KeyWaitingFor, what)}
-	if deadline, ok := ctx.Deadline(); ok {
-		attrs = append(attrs, seconds(KeyTimeoutSeconds, time.Until(deadline)))
-	}
-	phase := s.latest.phase
-	if phase == "" {
-		phase = "starting"
-	}
-	s.emit(ctx, phase, attrs...)
+	enter(ctx, outcome, attrs...)
 }
 
 func (s scope) emit(ctx context.Context, phase string, extra ...slog.Attr) {
 	attrs := []slog.Attr{slog.String(KeyStep, s.step)}
+	if s.subject != "" {
+		attrs = append(attrs, slog.String(KeySubject, s.subject))
+	}
 	if s.unit != "" {
 		attrs = append(attrs, slog.String(KeyUnit, s.unit))
 	}

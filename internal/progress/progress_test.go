@@ -3,6 +3,7 @@ package progress_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"strings"
 	"testing"
@@ -20,7 +21,7 @@ func story(t *testing.T, format func(*strings.Builder) slog.Handler) []string {
 	t.Helper()
 	var output strings.Builder
 	synctest.Test(t, func(t *testing.T) {
-		ctx := progress.WithStep(progress.WithHandlers(t.Context(), format(&output)), "drain")
+		ctx := progress.WithStep(progress.WithHandlers(t.Context(), format(&output)), "drain", "workers")
 		progress.Phase(ctx, "checking health")
 		tally := progress.NewTally(3)
 		ctx = progress.WithUnit(progress.WithTally(ctx, tally), "w1")
@@ -28,7 +29,7 @@ func story(t *testing.T, format func(*strings.Builder) slog.Handler) []string {
 		bounded, cancel := context.WithTimeout(ctx, 30*time.Minute)
 		defer cancel()
 		progress.Waiting(bounded, "core/upf-0 to terminate")
-		<-time.After(time.Minute)
+		<-time.After(50 * time.Second)
 		tally.Finish()
 		progress.Phase(ctx, "done")
 	})
@@ -45,10 +46,10 @@ func TestLinesFormat(t *testing.T) {
 	}
 
 	assert.Equal(t, []string{
-		at(0) + " drain checking health",
-		at(0) + " drain [0/3] w1: draining",
-		at(0) + " drain [0/3] w1: draining, waiting for core/upf-0 to terminate (up to 30m0s)",
-		at(time.Minute) + " drain [1/3] w1: done; about 2m0s left",
+		at(0) + " drain workers checking health",
+		at(0) + " drain workers [0/3] w1: draining",
+		at(0) + " drain workers [0/3] w1: draining, waiting for core/upf-0 to terminate (up to 30m0s)",
+		at(50*time.Second) + " drain workers [1/3] w1: done; about 1m40s left",
 	}, story(t, func(w *strings.Builder) slog.Handler { return progress.Lines(w) }))
 }
 
@@ -61,10 +62,10 @@ func TestJSONLinesFormat(t *testing.T) {
 	}
 
 	assert.Equal(t, []string{
-		at(0) + `,"format":1,"phase":"checking health","step":"drain"}`,
-		at(0) + `,"format":1,"phase":"draining","step":"drain","unit":"w1","done":0,"total":3}`,
-		at(0) + `,"format":1,"phase":"draining","step":"drain","unit":"w1","done":0,"total":3,"waiting_for":"core/upf-0 to terminate","timeout_seconds":1800}`,
-		at(time.Minute) + `,"format":1,"phase":"done","step":"drain","unit":"w1","done":1,"total":3,"seconds_left":120}`,
+		at(0) + `,"format":1,"phase":"checking health","step":"drain","subject":"workers"}`,
+		at(0) + `,"format":1,"phase":"draining","step":"drain","subject":"workers","unit":"w1","done":0,"total":3}`,
+		at(0) + `,"format":1,"phase":"draining","step":"drain","subject":"workers","unit":"w1","done":0,"total":3,"waiting_for":"core/upf-0 to terminate","timeout_seconds":1800}`,
+		at(50*time.Second) + `,"format":1,"phase":"done","step":"drain","subject":"workers","unit":"w1","done":1,"total":3,"seconds_left":100}`,
 	}, story(t, func(w *strings.Builder) slog.Handler { return progress.JSONLines(w) }))
 }
 
@@ -88,6 +89,22 @@ func TestARepeatedWaitIsDroppedForEachUnitAndPhase(t *testing.T) {
 	progress.Waiting(w2, "upf")
 
 	assert.Equal(t, []string{"w1: starting, waiting for upf", "w2: starting, waiting for upf", "w1: draining", "w1: draining, waiting for upf"}, *lines)
+}
+
+func TestAWaitRepeatsOnceAMinuteWithWhatItLastSaw(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		ctx, lines := collect(t.Context())
+		wait, end := context.WithCancel(ctx)
+		for left := 20; left > 0; left-- {
+			progress.Waiting(wait, fmt.Sprint(left, " pods"))
+			<-time.After(7 * time.Second)
+		}
+		end()
+		<-time.After(time.Hour)
+
+		assert.Equal(t, []string{"starting, waiting for 20 pods", "starting, waiting for 12 pods", "starting, waiting for 3 pods"}, *lines)
+	})
 }
 
 func TestAnAddedHandlerHearsOnlyItsOwnContext(t *testing.T) {

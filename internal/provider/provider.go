@@ -21,6 +21,7 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/provider/networkfunction"
 	"terraform.local/terraform-provider-upgrade/internal/provider/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/provider/ovn"
+	"terraform.local/terraform-provider-upgrade/internal/provider/typos"
 	"terraform.local/terraform-provider-upgrade/internal/provider/verification"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
@@ -60,8 +61,10 @@ func (upgradeProvider) Resources(context.Context) []func() resource.Resource {
 	}
 }
 
-func (upgradeProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{ovn.NewStatus, configdir.NewStatus, nodepool.NewPreflight, controlplane.NewPreflight, cadence.New}
+func (p upgradeProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		ovn.NewStatus, configdir.NewStatus, nodepool.NewPreflight, controlplane.NewPreflight, cadence.New, typos.New(p.Resources(ctx)),
+	}
 }
 
 func (upgradeProvider) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {

@@ -25,6 +25,8 @@ func (upgradeProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp 
 				Validators: []validator.String{attrs.DurationValidator{}},
 			},
 			"progress_file": text("A file to which each event of a run is appended, as JSON Lines."),
+			"progress_stderr": flag("Write each event of a run to Terraform's standard error as it happens, for a CI log. It needs Linux, and " +
+				"warns where it cannot work. Defaults to false."),
 			"report_file": text("A file for a Markdown summary of the apply, fit for a CI job's page. It is replaced as the apply goes on, " +
 				"so give each provider block its own. It quotes errors, and with them the output of failed commands."),
 			"skip_permission_check": schema.BoolAttribute{

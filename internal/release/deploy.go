@@ -91,17 +91,21 @@ func (s *Step) findExisting(ctx context.Context, rendered *helm.Revision) (bool,
 }
 
 func (s *Step) upgrade(ctx context.Context, wanted target, before helm.History) error {
-	progress.Phase(ctx, fmt.Sprintf("upgrading to %s %s", wanted.chart.Name, wanted.chart.Version))
+	doing, done := "upgrading", "upgraded"
+	if stored := before.Base().Chart.Metadata; stored.Name == wanted.chart.Name && isDowngrade(stored.Version, wanted.chart.Version) {
+		doing, done = "downgrading", "downgraded"
+	}
+	progress.Phase(ctx, fmt.Sprintf("%s to %s %s", doing, wanted.chart.Name, wanted.chart.Version))
 	var back undo
 	if good := before.Deployed(); good != nil {
 		ran, err := s.helm.Replicas(ctx, good)
 		if err != nil {
-			return s.failed(ctx, "upgraded", err, before, nil)
+			return s.failed(ctx, done, err, before, nil)
 		}
 		back = func(ctx context.Context, before helm.History) (string, error) { return s.rollBack(ctx, before, ran) }
 	}
 	if err := s.helm.Upgrade(ctx, before.Latest(), wanted.chart, s.values.all(), s.forward(ctx, wanted)); err != nil {
-		return s.failed(ctx, "upgraded", err, before, back)
+		return s.failed(ctx, done, err, before, back)
 	}
 	return s.finish(ctx, before)
 }
@@ -123,7 +127,7 @@ func (s *Step) finish(ctx context.Context, before helm.History) error {
 			Remedy:  "Delete them by hand, then apply again.",
 		}
 	}
-	progress.Phase(ctx, fmt.Sprintf("deployed revision %d", deployed.Version))
+	progress.Rest(ctx, fmt.Sprintf("deployed revision %d", deployed.Version))
 	return nil
 }
 
@@ -184,7 +188,7 @@ func (s *Step) rollBack(ctx context.Context, before helm.History, ran helm.Repli
 	if err := hiding.helm.Rollback(ctx, good, ran, s.helmChange(s.patienceToUndo(ctx), carried)); err != nil {
 		return done, hiding.secrets.error(err)
 	}
-	progress.Phase(ctx, done)
+	progress.Rest(ctx, done)
 	return done, s.prune(ctx, before, good)
 }
 

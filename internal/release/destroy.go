@@ -56,6 +56,6 @@ func (s *Step) uninstall(ctx context.Context) error {
 			Remedy:  "Correct the cause, then destroy again.",
 		}
 	}
-	progress.Phase(ctx, "uninstalled")
+	progress.Rest(ctx, "uninstalled")
 	return nil
 }

@@ -141,7 +141,7 @@ func (s *Step) change(ctx context.Context, wanted target) error {
 func (s *Step) converge(ctx context.Context, wanted target, current state) error {
 	switch current.status {
 	case statusCurrent:
-		progress.Phase(ctx, current.reason)
+		progress.Rest(ctx, current.reason)
 		return nil
 	case statusAdoptable:
 		return s.adopt(ctx, wanted, current.history.Latest())
@@ -163,7 +163,7 @@ func (s *Step) adopt(ctx context.Context, wanted target, latest *helm.Revision) 
 	if err := s.helm.Relabel(ctx, latest, wanted.marks.label); err != nil {
 		return fmt.Errorf("labelling revision %d of %s: %w", latest.Version, s.unit(), err)
 	}
-	progress.Phase(ctx, fmt.Sprintf("adopted revision %d", latest.Version))
+	progress.Rest(ctx, fmt.Sprintf("adopted revision %d", latest.Version))
 	return nil
 }
 

@@ -74,11 +74,17 @@ func (s *Step) firstEventAfter(moment time.Time) (first time.Time, ok bool) {
 func render(steps []*Step, now time.Time) []byte {
 	var page bytes.Buffer
 	started, rows := steps[0].started, rowsOf(steps, now)
+	some := func(outcome string) bool {
+		return slices.ContainsFunc(steps, func(s *Step) bool { return s.outcome == outcome })
+	}
 	outcome := "every step that ran succeeded"
-	if slices.ContainsFunc(steps, func(s *Step) bool { return s.problem != "" }) {
+	switch {
+	case some("failed"):
 		outcome = "a step failed"
-	} else if slices.ContainsFunc(steps, func(s *Step) bool { return s.ended.IsZero() }) {
+	case some(""):
 		outcome = "a step has not ended"
+	case some("paused"):
+		outcome = "paused"
 	}
 	fmt.Fprintf(&page, "## Upgrade: %s\n\nIt began at %s, and took %s.\n\n", outcome, started.UTC().Format("2006-01-02 15:04:05 UTC"), brief(now.Sub(started)))
 	writeSteps(&page, steps, now)
@@ -89,17 +95,14 @@ func render(steps []*Step, now time.Time) []byte {
 }
 
 func writeSteps(page *bytes.Buffer, steps []*Step, now time.Time) {
-	page.WriteString("| Step | Outcome | Took |\n|---|---|--:|\n")
+	page.WriteString("| Step | Outcome | Took | Of |\n|---|---|--:|---|\n")
 	var problems strings.Builder
 	for _, s := range steps {
-		outcome := "✅ succeeded"
-		if s.ended.IsZero() {
-			outcome = "⏳ running, or killed"
-		} else if s.problem != "" {
-			outcome = "❌ failed"
+		outcome := map[string]string{"": "⏳ running, or killed", "succeeded": "✅ ", "paused": "⏸️ ", "failed": "❌ "}[s.outcome] + s.outcome
+		if s.problem != "" {
 			fmt.Fprintf(&problems, "\n**%s**\n\n    %s\n", text(s.name), strings.ReplaceAll(fmt.Sprintf("%.*s", longestError, newlines.Replace(s.problem)), "\n", "\n    "))
 		}
-		fmt.Fprintf(page, "| %s | %s | %s |\n", text(s.name), outcome, brief(cmp.Or(s.ended, now).Sub(s.started)))
+		fmt.Fprintf(page, "| %s | %s | %s | %s |\n", text(s.name), outcome, brief(cmp.Or(s.ended, now).Sub(s.started)), text(s.subject))
 	}
 	page.WriteString(problems.String())
 }

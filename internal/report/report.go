@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/progress"
+	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
 const refreshPause = 30 * time.Second
@@ -28,12 +29,13 @@ func New(path string) *Report { return &Report{path: path} }
 
 // Step is one run of a resource.
 type Step struct {
-	report *Report
-	name   string
+	report        *Report
+	name, subject string
 	// ended is zero while it runs.
 	started, ended time.Time
-	problem        string
-	units          []*unit
+	// outcome is as step.Outcome gives it, or empty while it runs.
+	outcome, problem string
+	units            []*unit
 }
 
 // unit has no name if it stands for the step's own work.
@@ -50,10 +52,10 @@ type span struct {
 }
 
 // Start writes the file, so that a path that cannot be written fails before anything is changed.
-func (r *Report) Start(name string) (*Step, error) {
+func (r *Report) Start(name, subject string) (*Step, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	s := &Step{report: r, name: name, started: time.Now()}
+	s := &Step{report: r, name: name, subject: subject, started: time.Now()}
 	r.steps = append(r.steps, s)
 	return s, r.write()
 }
@@ -83,7 +85,7 @@ func (s *Step) add(event progress.Event) {
 func (s *Step) End(problem error) error {
 	s.report.mutex.Lock()
 	defer s.report.mutex.Unlock()
-	s.ended = time.Now()
+	s.ended, s.outcome = time.Now(), step.Outcome(problem)
 	if problem != nil {
 		s.problem = problem.Error()
 	}

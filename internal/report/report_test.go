@@ -31,7 +31,7 @@ func pageAfter(t *testing.T, apply func(*testing.T, *report.Report)) string {
 func written(t *testing.T, work func(unit func(name string) func(phase, waitingFor string, lasts time.Duration)) error) (page string) {
 	t.Helper()
 	return pageAfter(t, func(t *testing.T, run *report.Report) {
-		step, err := run.Start("nodepool_drain")
+		step, err := run.Start("nodepool_drain", "")
 		require.NoError(t, err)
 		require.NoError(t, step.End(work(func(name string) func(string, string, time.Duration) {
 			ctx := progress.WithUnit(progress.WithHandlers(t.Context(), step.Handler()), name)
@@ -70,7 +70,7 @@ func TestReportSaysWhatChangedWhatWasWaitedForAndWhen(t *testing.T) {
 func TestAUnitHasOneTimelineAcrossStepsInTheOrderOfTheRoll(t *testing.T) {
 	page := pageAfter(t, func(t *testing.T, run *report.Report) {
 		visit := func(name, phase string, lasts time.Duration, units ...string) {
-			step, err := run.Start(name)
+			step, err := run.Start(name, "")
 			require.NoError(t, err)
 			for _, unit := range units {
 				ctx := progress.WithUnit(progress.WithHandlers(t.Context(), step.Handler()), unit)
@@ -117,7 +117,7 @@ func TestThousandsOfUnitsFitAJobPage(t *testing.T) {
 func TestAStepThatNeverEndsIsShownSo(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.md")
 	synctest.Test(t, func(t *testing.T) {
-		step, err := report.New(path).Start("ovn_central")
+		step, err := report.New(path).Start("ovn_central", "")
 		require.NoError(t, err)
 		time.Sleep(time.Minute)
 		progress.Phase(progress.WithUnit(progress.WithHandlers(t.Context(), step.Handler()), "db1"), "installing")
@@ -127,6 +127,6 @@ func TestAStepThatNeverEndsIsShownSo(t *testing.T) {
 	assert.Contains(t, string(content), "| ovn_central | ⏳ running, or killed |")
 	assert.Contains(t, string(content), "| db1 | installing |")
 
-	_, err = report.New(filepath.Join(path, "below a file")).Start("ovn_central")
+	_, err = report.New(filepath.Join(path, "below a file")).Start("ovn_central", "")
 	require.Error(t, err)
 }

@@ -17,7 +17,8 @@ const (
 	other   = "⬛"
 )
 
-var colours = []string{"🟦", "🟧", "🟩", "🟪", "🟨", "🟥"}
+// colours lack red, which would pass for a fault.
+var colours = []string{"🟦", "🟧", "🟩", "🟪", "🟨", "🟫"}
 
 // activity is the first word of a phase, which leaves out the names of scripts and versions.
 func (i interval) activity() string {

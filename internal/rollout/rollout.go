@@ -34,6 +34,8 @@ type Unit struct {
 	CarriesLoad bool
 	// Available means that it counts towards the floor, so taking it needs room above that.
 	Available bool
+	// Extra means that it was added for the roll, and that no wave counts it.
+	Extra bool
 }
 
 // NeedsWindow reports whether the work that is left on the unit waits for a maintenance window.
@@ -59,6 +61,8 @@ type Roll struct {
 	BatchSize int
 	// NoCanary fills the whole batch at once, for work that tries nothing new.
 	NoCanary bool
+	// Stages divide the roll into waves. A run works on a copy.
+	Stages Stages
 	// CheckWindow (optional) fails outside the maintenance windows.
 	CheckWindow func(ctx context.Context) error
 
@@ -97,6 +101,11 @@ func FirstAdmitted(obstacle func(unit string, inFlight []string) (waitingFor str
 // CheckStart fails if the roll would pause before its first unit. It comes before any hold that a domain takes for the roll.
 func (r Roll) CheckStart(ctx context.Context) error {
 	waiting := r.waiting()
+	if !slices.ContainsFunc(waiting, isOutsideWaves) {
+		if err := r.Stages.checkPaused(); err != nil {
+			return err
+		}
+	}
 	if len(waiting) == 0 || slices.ContainsFunc(waiting, func(unit Unit) bool { return !unit.NeedsWindow() }) {
 		return nil
 	}
@@ -119,6 +128,9 @@ func (r Roll) waiting() []Unit {
 }
 
 func resumes(unit Unit) bool { return unit.Progress == Begun || unit.Progress == OnTrial }
+
+// isOutsideWaves is true of a unit that no wave holds back: one that is in hand must be finished.
+func isOutsideWaves(unit Unit) bool { return unit.Extra || resumes(unit) }
 
 func isBehind(unit Unit) bool { return unit.Progress == Behind }
 

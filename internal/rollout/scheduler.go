@@ -29,6 +29,7 @@ type scheduler struct {
 	inFlight []Unit
 	failed   []string
 	finished int
+	stall    *stall
 
 	failures []error
 	outcomes chan outcome
@@ -37,19 +38,25 @@ type scheduler struct {
 }
 
 func (s *scheduler) run(ctx context.Context) {
-	if err := s.proceed(ctx); err != nil {
+	err := s.Stages.open(ctx)
+	if err == nil {
+		err = s.proceed(ctx)
+	}
+	if err != nil {
 		s.halted.Store(true)
 		s.failures = append(s.failures, err)
 	}
 	for len(s.inFlight) > 0 {
 		s.record(ctx, <-s.outcomes)
 	}
+	if len(s.failures) == 0 {
+		s.failures = append(s.failures, s.Stages.advance(ctx))
+	}
 }
 
 // proceed starts units until none waits or something fails.
 func (s *scheduler) proceed(ctx context.Context) error {
-	var stall context.Context
-	var stalledSince time.Time
+	defer s.endStall()
 	for len(s.waiting) > 0 && !s.halted.Load() {
 		if err := ctx.Err(); err != nil {
 			if len(s.inFlight) == 0 {
@@ -57,6 +64,11 @@ func (s *scheduler) proceed(ctx context.Context) error {
 			}
 			s.record(ctx, <-s.outcomes)
 			continue
+		}
+		if s.isAtRest() {
+			if err := s.Stages.advance(ctx); err != nil {
+				return err
+			}
 		}
 		var changed <-chan struct{}
 		if s.Changed != nil {
@@ -66,32 +78,62 @@ func (s *scheduler) proceed(ctx context.Context) error {
 		if err != nil || len(s.waiting) == 0 || s.halted.Load() {
 			return err
 		}
-		if len(s.inFlight) > 0 {
-			stall = nil
+		switch {
+		case len(s.inFlight) > 0:
+			s.endStall()
 			s.await(ctx, changed, nil)
-			continue
-		}
-
-		next := s.waiting[0]
-		if stall == nil {
-			// There is no sense in waiting for room, only to pause then.
-			if err := s.checkWindow(ctx, next.NeedsWindow()); err != nil {
+		case s.isAtRest() && s.waveIsFull():
+			// The last look has found the rest of the wave done.
+		default:
+			if err := s.stand(ctx, obstacle, changed); err != nil {
 				return err
 			}
-			stall, stalledSince = progress.WithUnit(progress.WithTally(ctx, s.tally), next.Name), time.Now()
 		}
-		left := s.Patience - time.Since(stalledSince)
-		if left <= 0 {
-			return &step.Failure{
-				Summary: "Cannot start " + next.Name,
-				Cause:   fmt.Errorf("gave up after %s waiting for %s", s.Patience, obstacle),
-				Remedy:  "Bring back what is unavailable, or name it in `exclude`, then apply again.",
-			}
-		}
-		progress.Waiting(stall, obstacle)
-		s.await(ctx, changed, time.After(min(left, time.Second)))
 	}
 	return nil
+}
+
+// isAtRest reports whether a wave could end now.
+func (s *scheduler) isAtRest() bool {
+	return len(s.inFlight) == 0 && !slices.ContainsFunc(s.waiting, isOutsideWaves)
+}
+
+// stall is a time in which nothing is in flight, and nothing may start.
+type stall struct {
+	since  time.Time
+	report func(obstacle string)
+	end    func()
+}
+
+// stand waits a moment for an obstacle to go, and fails once Patience is used up.
+func (s *scheduler) stand(ctx context.Context, obstacle string, changed <-chan struct{}) error {
+	next := s.waiting[0]
+	if s.stall == nil {
+		// There is no sense in waiting for room, only to pause then.
+		if err := s.checkWindow(ctx, next.NeedsWindow()); err != nil {
+			return err
+		}
+		wait, end := context.WithCancel(progress.WithUnit(progress.WithTally(ctx, s.tally), next.Name))
+		s.stall = &stall{since: time.Now(), report: func(obstacle string) { progress.Waiting(wait, obstacle) }, end: end}
+	}
+	left := s.Patience - time.Since(s.stall.since)
+	if left <= 0 {
+		return &step.Failure{
+			Summary: "Cannot start " + next.Name,
+			Cause:   fmt.Errorf("gave up after %s waiting for %s", s.Patience, obstacle),
+			Remedy:  "Bring back what is unavailable, or name it in `exclude`, then apply again.",
+		}
+	}
+	s.stall.report(obstacle)
+	s.await(ctx, changed, time.After(min(left, time.Second)))
+	return nil
+}
+
+func (s *scheduler) endStall() {
+	if s.stall != nil {
+		s.stall.end()
+		s.stall = nil
+	}
 }
 
 // await returns when something may have changed, with every outcome that is ready recorded.
@@ -146,6 +188,19 @@ func (s *scheduler) batchIsFull() bool {
 	return len(s.inFlight) >= max(s.BatchSize, 1)
 }
 
+// waveIsFull reports whether the present wave has all its units, done or in hand.
+func (s *scheduler) waveIsFull() bool {
+	inHand := where(slices.Concat(s.inFlight, where(s.waiting, resumes)), func(unit Unit) bool { return !unit.Extra })
+	return s.Stages.Reached+len(inHand) >= s.Stages.allowed(s.Stages.Record)
+}
+
+// count adds a unit to those at the target.
+func (s *scheduler) count(unit Unit) {
+	if !unit.Extra {
+		s.Stages.Reached++
+	}
+}
+
 func (s *scheduler) look(ctx context.Context) error {
 	units, err := s.Look(ctx, names(s.inFlight))
 	if err != nil {
@@ -159,8 +214,8 @@ func (s *scheduler) look(ctx context.Context) error {
 	for _, unit := range s.waiting {
 		if now, ok := s.seen[unit.Name]; ok && now.Progress != Done {
 			waiting = append(waiting, now)
-		} else {
-			s.tally.Finish()
+		} else if s.tally.Finish(); ok {
+			s.count(unit)
 		}
 	}
 	s.waiting = waiting
@@ -178,7 +233,10 @@ func (s *scheduler) next() (name, obstacle string) {
 		return "", ""
 	}
 	obstacle = s.lacksRoom()
-	admitted := where(s.waiting, func(unit Unit) bool { return obstacle == "" || !unit.Available })
+	waveIsFull := s.waveIsFull()
+	admitted := where(s.waiting, func(unit Unit) bool {
+		return (obstacle == "" || !unit.Available) && (!waveIsFull || isOutsideWaves(unit))
+	})
 	if begun := where(admitted, resumes); len(begun) > 0 {
 		admitted = begun
 	}
@@ -199,7 +257,7 @@ func (s *scheduler) prepare(ctx context.Context) error {
 		return nil
 	}
 	if s.Prepare != nil {
-		if err := s.Prepare(ctx, names(where(s.waiting, isBehind))); err != nil {
+		if err := s.Stages.prepare(ctx, names(where(s.waiting, isBehind)), s.Prepare); err != nil {
 			return err
 		}
 	}

@@ -66,6 +66,7 @@ func (s *scheduler) record(ctx context.Context, result outcome) {
 		s.failed, s.failures = append(s.failed, result.unit.Name), append(s.failures, result.err)
 	default:
 		s.finished++
+		s.count(result.unit)
 	}
 }
 

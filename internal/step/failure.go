@@ -31,6 +31,24 @@ type Failure struct {
 	Objects []string
 }
 
+const (
+	// Paused starts the summary of every Failure that is no fault.
+	Paused = "Paused"
+	// KindApproval is that of a pause whose one object is the ID that would end it.
+	KindApproval = "approval"
+)
+
+// Outcome is "succeeded", "failed", or "paused" if err holds pauses and nothing else.
+func Outcome(err error) string {
+	switch {
+	case err == nil:
+		return "succeeded"
+	case slices.ContainsFunc(Failures(err, ""), func(failure *Failure) bool { return !strings.HasPrefix(failure.Summary, Paused) }):
+		return "failed"
+	}
+	return "paused"
+}
+
 // Invalid reports bad input at a dotted attribute path.
 func Invalid(attribute string, cause error) error {
 	return &Failure{Summary: "Invalid " + attribute, Cause: cause, Attribute: attribute}

@@ -14,7 +14,7 @@ const (
 	MaxWindows = 100
 
 	// Paused is the summary of every error that a closed window causes. Pipelines match it, so it never changes.
-	Paused = "Paused outside the maintenance windows"
+	Paused = step.Paused + " outside the maintenance windows"
 )
 
 // Schedule is the maintenance_windows attribute. With no window, it is always open.

@@ -7,7 +7,8 @@ terraform {
 }
 
 locals {
-  version = upgrade_kubernetes_control_plane.this.target_version
+  # It is no secret. The mark only keeps a plan from showing it twice for every pool.
+  version = sensitive(upgrade_kubernetes_control_plane.this.target_version)
 
   # The commands get the host's name as in hosts, where its node's may have a domain.
   host_of_node = length(regexall("\\.", join("", keys(var.hosts)))) > 0 ? "$UPGRADE_NODE" : "$${UPGRADE_NODE%%.*}"
@@ -50,8 +51,8 @@ module "control_plane_kubelets" {
 
   node_access         = var.node_access
   health              = var.health
-  maintenance_windows = var.maintenance_windows
-  timeout             = var.timeout
+  maintenance_windows = sensitive(var.maintenance_windows)
+  timeout             = sensitive(var.timeout)
 }
 
 module "workers" {
@@ -67,10 +68,13 @@ module "workers" {
   topology_key    = try(each.value.topology_key, null)
   eviction        = try(each.value.eviction, null)
   commands        = try(each.value.commands, null)
+  waves           = try(each.value.waves, null)
+  pause_after     = try(each.value.pause_after, null)
+  approved        = try(each.value.approved, null)
   requirements    = merge({ kubelet = { version = local.version, patches = try(each.value.patches, null) } }, try(each.value.requirements, null))
 
   node_access         = var.node_access
   health              = var.health
-  maintenance_windows = var.maintenance_windows
-  timeout             = var.timeout
+  maintenance_windows = sensitive(var.maintenance_windows)
+  timeout             = sensitive(var.timeout)
 }

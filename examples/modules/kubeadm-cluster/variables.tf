@@ -17,7 +17,7 @@ variable "via" {
 }
 
 variable "worker_pools" {
-  description = "Pools by name, which roll side by side. Each may have node_selector, selector, exclude, max_unavailable, topology_key, eviction, commands and further requirements, as in the node-pool module, and the directory of kubeadm's patches."
+  description = "Pools by name, which roll side by side. Each may have node_selector, selector, exclude, max_unavailable, topology_key, eviction, commands, waves, pause_after, approved and further requirements, as in the node-pool module, and the directory of kubeadm's patches."
   type        = any
   default     = { workers = { selector = "!node-role.kubernetes.io/control-plane" } }
 }

@@ -23,27 +23,30 @@ resource "upgrade_nodepool_strategy" "this" {
   health              = var.health
   node_timeout        = var.node_timeout
   maintenance_windows = var.maintenance_windows
+  waves               = var.waves
+  pause_after         = var.pause_after
+  approved            = var.approved
 
   timeouts = local.timeouts
 }
 
 resource "upgrade_nodepool_replace" "this" {
   after    = setunion(var.after, [upgrade_nodepool_strategy.this.receipt])
-  nodepool = upgrade_nodepool_strategy.this.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.this.nodepool) # Only so that a plan does not repeat it.
 
   keep      = var.keep
   min_nodes = var.min_nodes
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }
 
 resource "upgrade_verification" "this" {
   count = var.health == null ? 0 : 1
 
   after      = [upgrade_nodepool_replace.this.receipt]
-  nodepool   = upgrade_nodepool_strategy.this.nodepool
-  health     = var.health
+  nodepool   = sensitive(upgrade_nodepool_strategy.this.nodepool)
+  health     = sensitive(var.health)
   stable_for = var.stable_for
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }

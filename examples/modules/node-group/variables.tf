@@ -86,6 +86,24 @@ variable "node_timeout" {
   default     = null
 }
 
+variable "waves" {
+  description = "As in upgrade_nodepool_strategy."
+  type        = any
+  default     = null
+}
+
+variable "pause_after" {
+  description = "As in upgrade_nodepool_strategy."
+  type        = string
+  default     = null
+}
+
+variable "approved" {
+  description = "As in upgrade_nodepool_strategy."
+  type        = string
+  default     = null
+}
+
 variable "timeout" {
   description = "How long each step may take, in place of its own default."
   type        = string

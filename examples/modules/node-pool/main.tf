@@ -27,38 +27,41 @@ resource "upgrade_nodepool_strategy" "this" {
   health              = var.health
   node_timeout        = var.node_timeout
   maintenance_windows = var.maintenance_windows
+  waves               = var.waves
+  pause_after         = var.pause_after
+  approved            = var.approved
   infra_requirements  = var.requirements == null ? null : { (var.name) = var.requirements }
 
   timeouts = local.timeouts
 }
 
 resource "upgrade_nodepool_surge" "this" {
-  nodepool = upgrade_nodepool_strategy.this.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.this.nodepool) # Only so that a plan does not repeat it.
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }
 
 resource "upgrade_nodepool_drain" "this" {
   after    = [upgrade_nodepool_surge.this.receipt]
-  nodepool = upgrade_nodepool_strategy.this.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.this.nodepool)
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }
 
 resource "upgrade_verification" "this" {
   count = var.health == null ? 0 : 1
 
   after      = [upgrade_nodepool_drain.this.receipt]
-  nodepool   = upgrade_nodepool_strategy.this.nodepool
-  health     = var.health
+  nodepool   = sensitive(upgrade_nodepool_strategy.this.nodepool)
+  health     = sensitive(var.health)
   stable_for = var.stable_for
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }
 
 resource "upgrade_nodepool_scale_in" "this" {
   after    = concat([upgrade_nodepool_drain.this.receipt], upgrade_verification.this[*].receipt)
-  nodepool = upgrade_nodepool_strategy.this.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.this.nodepool)
 
-  timeouts = local.timeouts
+  timeouts = sensitive(local.timeouts)
 }

@@ -76,6 +76,24 @@ variable "allow_downgrade" {
   default     = null
 }
 
+variable "waves" {
+  description = "As in upgrade_host_rollout."
+  type        = any
+  default     = null
+}
+
+variable "pause_after" {
+  description = "As in upgrade_host_rollout."
+  type        = string
+  default     = null
+}
+
+variable "approved" {
+  description = "As in upgrade_host_rollout."
+  type        = string
+  default     = null
+}
+
 variable "timeout" {
   description = "How long each step may take, in place of its own default."
   type        = string

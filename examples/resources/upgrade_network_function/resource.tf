@@ -5,7 +5,7 @@ variable "subscriber_key" {
 
 resource "upgrade_network_function" "upf" {
   after    = [upgrade_nodepool_drain.workers.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 
   name      = "upf"
   namespace = "core"

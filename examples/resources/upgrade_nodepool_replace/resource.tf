@@ -10,7 +10,7 @@ resource "terraform_data" "group" {
 # The strategy selects the old nodes and the new.
 resource "upgrade_nodepool_replace" "workers" {
   after    = [terraform_data.group.id, upgrade_nodepool_strategy.workers.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 
   keep      = { node_selector = { "example.com/group" = terraform_data.group.id } }
   min_nodes = 3

@@ -1,4 +1,4 @@
 resource "upgrade_nodepool_scale_in" "workers" {
   after    = [upgrade_verification.upf.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 }

@@ -1,3 +1,3 @@
 resource "upgrade_nodepool_surge" "workers" {
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 }

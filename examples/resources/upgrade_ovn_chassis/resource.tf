@@ -1,6 +1,6 @@
 resource "upgrade_ovn_chassis" "cloud" {
   after      = [upgrade_ovn_central.cloud.receipt]
-  deployment = upgrade_ovn_version_gate.cloud.deployment
+  deployment = sensitive(upgrade_ovn_version_gate.cloud.deployment)
 
   max_unavailable = "20%"
 }

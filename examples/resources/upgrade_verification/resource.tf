@@ -1,6 +1,6 @@
 resource "upgrade_verification" "upf" {
   after    = [upgrade_network_function.upf.receipt]
-  nodepool = upgrade_nodepool_strategy.workers.nodepool
+  nodepool = sensitive(upgrade_nodepool_strategy.workers.nodepool)
 
   stable_for = "2m"
   health = {

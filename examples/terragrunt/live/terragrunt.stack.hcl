@@ -1,5 +1,6 @@
 # terragrunt stack run apply
 
+# The canary site. The others follow it, side by side.
 unit "edge-1" {
   source = "../unit"
   path   = "edge-1"
@@ -10,4 +11,10 @@ unit "edge-2" {
   source = "../unit"
   path   = "edge-2"
   values = { name = "edge-2", follows = "edge-1" }
+}
+
+unit "edge-3" {
+  source = "../unit"
+  path   = "edge-3"
+  values = { name = "edge-3", follows = "edge-1" }
 }

@@ -117,6 +117,15 @@ type Change struct {
 	variables string
 }
 
+// Describe is the name, with the version for a kind that has one.
+func (c Change) Describe() string {
+	if first, _, _ := strings.Cut(c.entries, "\n"); first != "" && slices.Contains([]Kind{Kernel, Kubelet, Updates}, c.Kind) {
+		_, version, _ := strings.Cut(first, " ")
+		return c.Name + " " + version
+	}
+	return c.Name
+}
+
 // Digest stands for the change in a node's proof, so it must never be computed
 // differently. A new name or timeout leaves it the same, and disrupts no node.
 func (c Change) Digest() string {

@@ -43,6 +43,7 @@ type Policy struct {
 	Eviction       Eviction        `json:"eviction,omitzero"`
 	Health         *health.Spec    `json:"health,omitempty"`
 	Windows        window.Schedule `json:"maintenance_windows,omitempty"`
+	rollout.Staging
 
 	Scaler       *Scaler                           `json:"scaler,omitempty"`
 	NodeAccess   *Access                           `json:"node_access,omitempty"`
@@ -55,6 +56,11 @@ type Commands struct {
 	Leave  *host.Spec `json:"leave,omitempty"`
 	Reboot *host.Spec `json:"reboot,omitempty"`
 	Rejoin *host.Spec `json:"rejoin,omitempty"`
+}
+
+// ByName has nil for a command that is not set.
+func (c Commands) ByName() map[string]*host.Spec {
+	return map[string]*host.Spec{"leave": c.Leave, "reboot": c.Reboot, "rejoin": c.Rejoin}
 }
 
 type storedPolicy struct {
@@ -81,7 +87,7 @@ func (p Policy) format() int {
 	patches := slices.ContainsFunc(slices.Collect(maps.Values(p.Requirements)), func(r nodeconfig.Requirement) bool {
 		return r.Updates != nil || r.Kubelet != nil
 	})
-	if p.Selector != "" || p.Eviction.RestartSingleReplicas || patches {
+	if p.Selector != "" || p.Eviction.RestartSingleReplicas || patches || len(p.Waves) > 0 {
 		return 2
 	}
 	return 1
@@ -105,6 +111,9 @@ func (p Policy) ID() string {
 	return p.RecordNamespace + "/" + p.Name
 }
 
+// Subject is the pool's name in its one spelling.
+func (p Policy) Subject() string { return objectName(p.Name) }
+
 // normalised fills in defaults, and gives one spelling to what has several.
 func (p Policy) normalised() Policy {
 	p.Name = objectName(p.Name)
@@ -120,7 +129,7 @@ func (p Policy) normalised() Policy {
 	for name, requirement := range p.Requirements {
 		requirements[name] = requirement.Clean()
 	}
-	p.Exclude, p.Requirements = exclude, requirements
+	p.Exclude, p.Requirements, p.Staging = exclude, requirements, p.Clean()
 
 	p.MaxSurge = canonicalAmount(cmp.Or(p.MaxSurge, "0"))
 	if surge, _ := rollout.ParseAmount(p.MaxSurge); surge.IsNone() {

@@ -44,6 +44,11 @@ func (k Keep) Matches(node *corev1.Node) bool {
 		(image == "" || image == plainText(info.OSImage))
 }
 
+// Terms are the same for every spelling of one keep.
+func (k Keep) Terms() []string {
+	return []string{labels.Set(k.NodeSelector).String(), bareVersion(k.KubeletVersion), plainText(k.OSImage)}
+}
+
 // Describe says what a node has of all that keep asks about.
 func (k Keep) Describe(node *corev1.Node) string {
 	var facts []string

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -26,6 +25,7 @@ func (p Policy) validate() error {
 		p.validateLimits(),
 		p.Eviction.Validate(),
 		p.Windows.Validate(),
+		p.Check(p.Health != nil),
 		p.validateCommands(config),
 	}
 	if p.TopologyKey != "" && len(validation.IsQualifiedName(p.TopologyKey)) > 0 {
@@ -82,7 +82,7 @@ func (p Policy) validateLimits() error {
 
 func (p Policy) validateCommands(config nodeconfig.Config) error {
 	var problems []error
-	commands := map[string]*host.Spec{"leave": p.Commands.Leave, "reboot": p.Commands.Reboot, "rejoin": p.Commands.Rejoin}
+	commands := p.Commands.ByName()
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
 		if commands[name] != nil {
 			problems = append(problems, commands[name].Validate("commands."+name))

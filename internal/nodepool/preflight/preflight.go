@@ -36,11 +36,18 @@ type Pool struct {
 // Plan is the preflight of a whole chain. It reaches no node, so one that is not proven counts as
 // outdated. Previous is the selection with which the strategy was last applied, if its state has one.
 func (p Pool) Plan(ctx context.Context, previous policy.Selection) ([]step.Warning, error) {
-	preview, warnings, err := p.run(ctx, func(now *roster.Roster) error { return p.CheckClaim(ctx, now, previous) })
-	if err == nil && len(preview.Nodes) > 0 {
-		warnings = append(warnings, preview.warning(p.Target.Name, p.Target.Config))
+	var now *roster.Roster
+	preview, warnings, err := p.run(ctx, func(seen *roster.Roster) error {
+		now = seen
+		return p.CheckClaim(ctx, now, previous)
+	})
+	switch warnings = append(emptyEntryWarnings(p.Target), warnings...); {
+	case err != nil:
+		return warnings, err
+	case len(preview.Nodes) > 0:
+		return append(warnings, preview.warning(now)), nil
 	}
-	return warnings, err
+	return append(warnings, new(now.Stages()).Warnings("pool "+p.Target.Name)...), nil
 }
 
 // run reads the pods only if a node is outdated.

@@ -3,11 +3,16 @@ package preflight
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
+	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/nodeconfig"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/placement"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
@@ -24,7 +29,8 @@ type Preview struct {
 	Evictions int      `json:"evictions"`
 }
 
-func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
+func (p Preview) warning(now *roster.Roster) step.Warning {
+	pool, config := now.Target.Name, now.Target.Config
 	order, extent := p.Nodes, "Up"
 	if p.Surge > 0 {
 		order, extent = slices.Concat([]string{"a surge node"}, p.Nodes), "With "+step.Count(p.Surge, "surge node")+", up"
@@ -41,9 +47,53 @@ func (p Preview) warning(pool string, config nodeconfig.Config) step.Warning {
 	}
 	return step.Warning{
 		Summary: fmt.Sprintf("Pool %s will roll up to %s", pool, step.Count(len(p.Nodes), "node")),
-		Detail: fmt.Sprintf("Order: %s.\n%s to %s and about %s. %s",
-			rollout.Order(order, p.BatchSize), extent, step.Count(p.Reboots, "reboot"), step.Count(p.Evictions, "eviction"), complying),
+		Detail: strings.TrimSpace(fmt.Sprintf("Order: %s.\n%s\n%s to %s and about %s. %s\n%s", rollout.Order(order, p.BatchSize), treatments(now),
+			extent, step.Count(p.Reboots, "reboot"), step.Count(p.Evictions, "eviction"), complying, new(now.Stages()).Preview())),
 	}
+}
+
+// treatments has a line for each set of outdated nodes that get the same changes.
+func treatments(now *roster.Roster) string {
+	const shown = 10
+	groups := map[string][]string{}
+	for _, node := range now.Outdated() {
+		var names []string
+		reboot := "no reboot"
+		for _, change := range node.Unproven(now.Target.Config) {
+			if names = append(names, change.Describe()); change.Reboot {
+				reboot = "a reboot"
+			} else if change.MayReboot() && reboot == "no reboot" {
+				reboot = "a reboot if that needs one"
+			}
+		}
+		if len(names) > shown {
+			names = append(names[:shown], fmt.Sprint(len(names)-shown, " more"))
+		}
+		treatment := strings.Join(names, ", ") + ", and " + reboot
+		groups[treatment] = append(groups[treatment], node.Name)
+	}
+	var lines []string
+	for treatment, nodes := range groups {
+		lines = append(lines, "For "+step.Names(nodes)+": "+treatment+".")
+	}
+	text := step.Lines(lines)
+	if commands := host.SetAmong(now.Target.Commands.ByName(), "leave", "reboot", "rejoin"); len(commands) > 0 {
+		text += "\nCommands: " + strings.Join(commands, ", ") + "."
+	}
+	return text
+}
+
+func emptyEntryWarnings(target *policy.Target) (warnings []step.Warning) {
+	for _, name := range slices.Sorted(maps.Keys(target.Requirements)) {
+		// The policy is read from its string, in which nothing is empty that could be left out.
+		if reflect.ValueOf(target.Requirements[name]).IsZero() {
+			warnings = append(warnings, step.Warning{
+				Summary: "infra_requirements." + name + " asks for nothing",
+				Detail:  "The likely cause is a misspelt key, such as `kernal`: Terraform drops those before the provider sees them.",
+			})
+		}
+	}
+	return warnings
 }
 
 // simulate finds the extent of the roll, and what would keep the outdated members from being rolled.

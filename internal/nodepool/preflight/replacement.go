@@ -28,8 +28,9 @@ func (p Pool) PlanReplacement(ctx context.Context, spec policy.Replacement, prev
 		return nil, p.unreadable(err)
 	}
 	now := pool.Replacing(spec)
+	stages := now.Stages(previous)
 	if len(now.Old)+len(now.Retired)+len(now.Unprotected()) == 0 {
-		return unseenWarnings(now, previous), nil
+		return append(unseenWarnings(now, previous), stages.Warnings("pool "+p.Target.Name)...), nil
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -39,7 +40,7 @@ func (p Pool) PlanReplacement(ctx context.Context, spec policy.Replacement, prev
 	}
 	survey, err := p.survey(now, drainer)
 	if len(now.Old) == 0 {
-		return nil, err
+		return stages.Warnings("pool " + p.Target.Name), err
 	}
 	if !p.PlanOnlyReads {
 		err = errors.Join(err, p.checkPermissions(ctx, survey))
@@ -48,7 +49,7 @@ func (p Pool) PlanReplacement(ctx context.Context, spec policy.Replacement, prev
 	if err != nil {
 		return warnings, err
 	}
-	return slices.Concat(warnings, unseenWarnings(now, previous), groupWarnings(now, drainer), []step.Warning{replacementWarning(now, drainer, survey)}), nil
+	return slices.Concat(warnings, unseenWarnings(now, previous), groupWarnings(now, drainer), []step.Warning{replacementWarning(now, drainer, survey, stages.Preview())}), nil
 }
 
 // CheckCanReplace is the precondition of a replacement's holds, but for the room on the new nodes.
@@ -114,10 +115,15 @@ func checkPrepared(now roster.Replacement) error {
 	return nil
 }
 
-func replacementWarning(now roster.Replacement, drainer *evict.Drainer, survey evict.Simulation) step.Warning {
+func replacementWarning(now roster.Replacement, drainer *evict.Drainer, survey evict.Simulation, waves string) step.Warning {
 	const shownLosses = 100
 	target, count := now.Pool.Target, step.Count(len(now.Old), "node")
 	lines := []string{fmt.Sprintf("Order: %s.\nAbout %s.", rollout.Order(now.Old.Names(), now.BatchSize()), step.Count(survey.Evictions, "eviction"))}
+	treatment := "Each is cordoned and emptied, and none reboots."
+	if target.Commands.Leave != nil {
+		treatment = "Each is cordoned, gets commands.leave and is emptied. None reboots."
+	}
+	lines = append(lines, treatment)
 	if skipped := drainer.Skipped(slices.Concat(now.Old, now.Retired).Names()); len(skipped) > 0 {
 		if len(skipped) > shownLosses {
 			skipped = append(skipped[:shownLosses], fmt.Sprint(len(skipped)-shownLosses, " more"))
@@ -137,5 +143,5 @@ func replacementWarning(now roster.Replacement, drainer *evict.Drainer, survey e
 	if now.Spec.Keep.IsEmpty() {
 		count = "up to " + count
 	}
-	return step.Warning{Summary: "Pool " + target.Name + " will replace " + count, Detail: strings.Join(lines, "\n")}
+	return step.Warning{Summary: "Pool " + target.Name + " will replace " + count, Detail: strings.TrimSpace(strings.Join(append(lines, waves), "\n"))}
 }

@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
 const newestFormat = 2
@@ -29,11 +30,21 @@ type Record struct {
 	Roll       *Roll                     `json:"roll,omitempty"`
 	// Replacement needs format 2.
 	Replacement *Replacement `json:"replacement,omitempty"`
+	// Waves need format 2.
+	Waves map[RollKind]rollout.WaveRecord `json:"waves,omitempty"`
 	// Units are the nodes in flight, by name. An excluded node's outlasts the roll.
 	Units map[string]Unit `json:"units,omitempty"`
 	// Unverified holds a token for each source of change, new with each change.
 	Unverified map[string]string `json:"unverified,omitempty"`
 }
+
+// RollKind tells apart the rolls of a pool that each go through its waves.
+type RollKind string
+
+const (
+	InPlace   RollKind = "in_place"
+	Replacing RollKind = "replacing"
+)
 
 // Selection is that of the pool's last strategy.
 func (r *Record) Selection() policy.Selection {
@@ -43,7 +54,7 @@ func (r *Record) Selection() policy.Selection {
 // lowestFormat has an earlier release refuse only what it would misread, such as an empty Selector for every node.
 func (r *Record) lowestFormat() int {
 	newerUnits := slices.ContainsFunc(slices.Collect(maps.Values(r.Units)), func(u Unit) bool { return u.Reboot != Reboot{} || u.Retiring })
-	if r.Expression != "" || r.Replacement != nil || newerUnits {
+	if r.Expression != "" || r.Replacement != nil || len(r.Waves) > 0 || newerUnits {
 		return 2
 	}
 	return 1

@@ -60,6 +60,7 @@ func (r *Roster) units(work record.Nodes, progress func(record.Node) rollout.Pro
 	for _, node := range work {
 		units = append(units, rollout.Unit{
 			Name: node.Name, Progress: progress(node), Available: node.Available(), CarriesLoad: !r.isIdle(node) || hasPods(node.Name),
+			Extra: r.Record.SurgeStateOf(node.Node) != "",
 		})
 	}
 	working := work.ByName()

@@ -98,6 +98,7 @@ func (r Replacement) Retirements(chosen map[string]record.Node, hasPods func(nod
 		case r.Pool.InFlight(node):
 			unit.Progress = rollout.Begun
 		}
+		unit.Extra = r.cameWithScaler(node)
 		units = append(units, unit)
 	}
 	for _, node := range r.Kept {

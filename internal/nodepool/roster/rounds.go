@@ -3,6 +3,7 @@ package roster
 import (
 	"slices"
 
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 )
 
@@ -42,6 +43,10 @@ func (r Replacement) Round() record.Nodes {
 		next = r.Old
 	}
 	room := len(r.Serving()) + len(r.Old) - r.floor()
+	if new(r.Stages(policy.Keep{})).StopsAhead() {
+		// A soak or a pause may last long, and must not find the pool short of its size.
+		room = min(room, len(r.Serving())+len(r.Old)+len(r.Pool.Excluded)-r.Size())
+	}
 	return next[:min(len(next), max(room, 1))]
 }
 

@@ -61,5 +61,8 @@ func (r *Roster) Undone() []string {
 			lines = append(lines, "node "+node.Name+": "+strings.Join(faults, "; "))
 		}
 	}
+	if len(lines) == 0 && new(r.Stages()).IsOpen() {
+		lines = append(lines, "pool "+r.Target.Name+": its last wave has not ended")
+	}
 	return lines
 }

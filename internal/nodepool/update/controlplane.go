@@ -30,6 +30,8 @@ type Turn struct {
 // Take waits for the turn.
 func (t *Turn) Take(ctx context.Context) (release func(), err error) {
 	t.once.Do(func() { t.taken = make(chan struct{}, 1) })
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	if len(t.taken) > 0 {
 		progress.Waiting(ctx, "another node of the control plane")
 	}

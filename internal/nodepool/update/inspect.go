@@ -14,7 +14,11 @@ import (
 
 // Inspect changes nothing that the node runs or boots. It gives ErrTransient for one that lacks only boot files.
 func (p Pool) Inspect(ctx context.Context, node record.Node) error {
-	progress.Phase(ctx, "inspecting")
+	// An earlier step or apply has reported that the node is outdated, so only another finding is news.
+	known := node.Tainted()
+	if !known {
+		progress.Phase(ctx, "inspecting")
+	}
 	m, err := p.machineOf(node.Node)
 	if err != nil {
 		return err
@@ -36,7 +40,9 @@ func (p Pool) Inspect(ctx context.Context, node record.Node) error {
 		}
 	}
 	if outdated {
-		progress.Rest(ctx, "outdated")
+		if !known {
+			progress.Rest(ctx, "outdated")
+		}
 		return nil
 	}
 	if transient != nil {

@@ -69,13 +69,15 @@ func (m machine) check(ctx context.Context, change nodeconfig.Change) (absent, e
 	if change.Kind != "" && !m.remote {
 		return nil, policy.NeedsTheNode(change)
 	}
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	deadline := time.Now().Add(m.settleTime)
 	stopped := poll.Until(ctx, longestPause, func() (bool, error) {
 		absent, err = change.Inspect(ctx, m, m.env)
 		if err == nil || host.IsPermanent(err) || errors.Is(err, host.ErrTimedOut) || time.Now().After(deadline) {
 			return true, nil
 		}
-		progress.Waiting(ctx, "the node to answer")
+		progress.Waiting(ctx, "the node to answer"+poll.Seen(err))
 		return false, nil
 	})
 	return absent, cmp.Or(err, stopped)

@@ -36,6 +36,8 @@ func (n *NodeUpdate) prove(ctx context.Context) error {
 }
 
 func (n *NodeUpdate) proveChange(ctx context.Context, change nodeconfig.Change, deadline time.Time) error {
+	ctx, endWait := context.WithCancel(ctx)
+	defer endWait()
 	return poll.Until(ctx, longestPause, func() (bool, error) {
 		absent, err := n.machine.check(ctx, change)
 		if absent == nil {
@@ -44,7 +46,7 @@ func (n *NodeUpdate) proveChange(ctx context.Context, change nodeconfig.Change, 
 		if time.Now().After(deadline) {
 			return true, errors.Join(fmt.Errorf("the check of %s fails: %w", change.Name, absent), n.note(ctx, (*record.Unit).StartOver))
 		}
-		progress.Waiting(ctx, "the check of "+change.Name+" to pass")
+		progress.Waiting(ctx, "the check of "+change.Name+" to pass"+poll.Seen(absent))
 		return false, nil
 	})
 }

@@ -110,7 +110,7 @@ func (n *NodeUpdate) leaveBoot(ctx context.Context, bootID string) error {
 func (n *NodeUpdate) awaitNextBoot(ctx context.Context, bootID string) error {
 	return n.awaitNode(ctx, func(node *corev1.Node) string {
 		if node.Status.NodeInfo.BootID == bootID {
-			return "a new boot ID"
+			return fmt.Sprintf("a new boot ID (it still reports %.8s)", bootID)
 		}
 		return waitingForReady(node)
 	})

@@ -71,7 +71,7 @@ func (n *NodeUpdate) restore(ctx context.Context) error {
 	}
 	progress.Phase(ctx, "uncordoned")
 	// The gate goes by the view, and must know that a withdrawal would take an available node.
-	if err := n.awaitNode(ctx, waitingForOurUncordon); err != nil {
+	if err := n.awaitNode(progress.Silenced(ctx), waitingForOurUncordon); err != nil {
 		return err
 	}
 	return n.drainer.AwaitReturn(ctx, n.node)

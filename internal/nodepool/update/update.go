@@ -116,8 +116,11 @@ func waitingForReady(node *corev1.Node) string {
 	unready := slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
 		return taint.Key == corev1.TaintNodeNotReady || taint.Key == corev1.TaintNodeUnreachable
 	})
-	if unready || !kube.NodeReady(node) {
-		return "the node to be Ready"
+	switch {
+	case !kube.NodeReady(node):
+		return "the node to be Ready (" + kube.WhyNotReady(node) + ")"
+	case unready:
+		return "the node to be Ready (it is still tainted as not)"
 	}
 	return ""
 }

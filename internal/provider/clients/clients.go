@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mitchellh/go-homedir"
 	"k8s.io/client-go/rest"
@@ -32,6 +33,7 @@ type Config struct {
 	SSH               *host.SSHConfig `json:"ssh"`
 	LeaseDuration     step.Duration   `json:"lease_duration"`
 	ProgressFile      string          `json:"progress_file"`
+	ProgressStderr    bool            `json:"progress_stderr"`
 	ReportFile        string          `json:"report_file"`
 
 	SkipPermissionCheck bool `json:"skip_permission_check"`
@@ -48,6 +50,8 @@ type Set struct {
 	leases       *lease.Keeper
 	evictions    evict.Queues
 	controlPlane update.Turn
+	// applying is set once a step has run, and warnedOfStderr once progress_stderr has failed.
+	applying, warnedOfStderr atomic.Bool
 	// report is nil without a report_file.
 	report *report.Report
 }

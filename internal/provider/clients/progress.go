@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/mitchellh/go-homedir"
 
+	"terraform.local/terraform-provider-upgrade/internal/parent"
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/report"
 	"terraform.local/terraform-provider-upgrade/internal/step"
@@ -15,13 +16,14 @@ import (
 
 const cannotReport = "Cannot write the provider's report_file"
 
-// WithProgress sends a step's progress to Terraform's log, to the terminal when there
-// is one, to the progress file and to the report. Call end with the step's outcome.
-func (s *Set) WithProgress(ctx context.Context, stepName string) (_ context.Context, end func(error) []step.Warning, _ error) {
+// WithProgress sends a step's progress to Terraform's log, to the terminal or its standard
+// error, to the progress file and to the report. Call end with the step's outcome.
+func (s *Set) WithProgress(ctx context.Context, stepName, subject string) (_ context.Context, end func(error) []step.Warning, _ error) {
 	handlers := []slog.Handler{progress.Handler(func(ctx context.Context, event progress.Event) {
-		tflog.Info(ctx, event.Step+" "+event.String())
+		tflog.Info(ctx, event.Source()+" "+event.String())
 	})}
 	var files []*os.File
+	var fileOnly []slog.Handler
 	closeFiles := func() {
 		for _, file := range files {
 			_ = file.Close()
@@ -32,32 +34,53 @@ func (s *Set) WithProgress(ctx context.Context, stepName string) (_ context.Cont
 		if err != nil {
 			return nil, nil, &step.Failure{Summary: "Cannot write the provider's progress_file", Cause: err}
 		}
-		files, handlers = append(files, file), append(handlers, progress.JSONLines(file))
+		fileOnly = []slog.Handler{progress.JSONLines(file)}
+		files, handlers = append(files, file), append(handlers, fileOnly...)
 	}
 	var reported *report.Step
 	if s.report != nil {
 		var err error
-		if reported, err = s.report.Start(stepName); err != nil {
+		if reported, err = s.report.Start(stepName, subject); err != nil {
 			closeFiles()
 			return nil, nil, &step.Failure{Summary: cannotReport, Cause: err}
 		}
 		handlers = append(handlers, reported.Handler())
 	}
-	// Terraform shows nothing of a resource until it is done.
-	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
-		files, handlers = append(files, terminal), append(handlers, progress.Lines(terminal))
+	screen, warnings := s.openScreen()
+	if screen != nil {
+		files, handlers = append(files, screen), append(handlers, progress.Lines(screen))
 	}
 
-	return progress.WithStep(progress.WithHandlers(ctx, handlers...), stepName), func(outcome error) []step.Warning {
+	ctx = progress.WithStep(ctx, stepName, subject)
+	// The end of the context ends the repeats of any wait.
+	working, stop := context.WithCancel(progress.WithHandlers(ctx, handlers...))
+	return working, func(err error) []step.Warning {
+		stop()
+		// People have Terraform's own word for it.
+		progress.End(progress.WithHandlers(ctx, fileOnly...), err)
 		closeFiles()
-		if reported == nil {
-			return nil
+		if reported != nil {
+			if err := reported.End(err); err != nil {
+				return append(warnings, step.Warning{Summary: cannotReport, Detail: err.Error()})
+			}
 		}
-		if err := reported.End(outcome); err != nil {
-			return []step.Warning{{Summary: cannotReport, Detail: err.Error()}}
-		}
-		return nil
+		return warnings
 	}, nil
+}
+
+// openScreen opens where people read, if there is such a place: Terraform shows nothing of a resource until it is done.
+func (s *Set) openScreen() (_ *os.File, warnings []step.Warning) {
+	if s.config.ProgressStderr {
+		stderr, err := parent.Own().Stderr()
+		if err == nil {
+			return stderr, nil
+		}
+		if !s.warnedOfStderr.Swap(true) {
+			warnings = []step.Warning{{Summary: "progress_stderr cannot work here", Detail: err.Error() + ".\nSet progress_file instead, and follow it with `tail -f`."}}
+		}
+	}
+	terminal, _ := os.OpenFile("/dev/tty", os.O_WRONLY, 0) // There may be none.
+	return terminal, warnings
 }
 
 func openProgressFile(path string) (*os.File, error) {

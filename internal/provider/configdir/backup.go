@@ -33,6 +33,7 @@ func NewBackup() resource.Resource {
 			"archive_command": attrs.Command("Replaces the archiver. It must write a tar.gz of `UPGRADE_CONFIG_DIR` at `UPGRADE_ARCHIVE`."),
 		}),
 		Validate: configdir.BackupSpec.Validate,
+		Subject:  func(spec configdir.BackupSpec) string { return spec.Name },
 		Build: func(_ context.Context, set *clients.Set, spec configdir.BackupSpec) (*configdir.Backup, error) {
 			return configdir.NewBackup(spec, set.Host)
 		},

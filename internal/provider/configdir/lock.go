@@ -22,6 +22,7 @@ func NewLock() resource.Resource {
 		Timeout:  6 * time.Hour,
 		Inputs:   lockInputs(),
 		Validate: configdir.LockSpec.Validate,
+		Subject:  configdir.LockSpec.CleanPath,
 		Identity: func(spec configdir.LockSpec) (map[string]string, error) {
 			return map[string]string{"path": spec.CleanPath()}, nil
 		},

@@ -20,9 +20,11 @@ func New() resource.Resource {
 		Description: "Upgrades a service with your commands: one host first, then `max_unavailable` at a time. A host that runs the " +
 			"target is never touched, and one that an earlier apply left out of service goes first. Destroy does nothing. " +
 			"See the [guide to config directories](../guides/config-directories.md).",
-		Timeout:  12 * time.Hour,
-		Inputs:   inputs(),
-		Validate: hostrollout.Spec.Validate,
+		Timeout:   12 * time.Hour,
+		Inputs:    attrs.WithWaves("hosts", inputs()),
+		Subject:   hostrollout.Spec.ID,
+		StableFor: hostrollout.Spec.LongestSoak,
+		Validate:  hostrollout.Spec.Validate,
 		Identity: func(spec hostrollout.Spec) (map[string]string, error) {
 			return map[string]string{"name": spec.ID()}, nil
 		},

@@ -12,6 +12,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/cadence"
 	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/rollout"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 	"terraform.local/terraform-provider-upgrade/internal/window"
 )
@@ -73,6 +74,7 @@ var byName = map[string]limit{
 	"bundles":             {entries: cadence.MaxBundles},
 	"checks":              {entries: health.MaxChecks},
 	"maintenance_windows": {entries: window.MaxWindows},
+	"waves":               {entries: rollout.MaxWaves},
 	"releases":            {entries: cadence.MaxReleases},
 }
 

@@ -54,7 +54,9 @@ func NewReplace() resource.Resource {
 			}
 			return m.Validate(declared)
 		},
-		Identity: replaceModel.identity,
+		Identity:  replaceModel.identity,
+		Subject:   replaceModel.subject,
+		StableFor: replaceModel.longestSoak,
 		Build: func(_ context.Context, set *clients.Set, m replaceModel) (*nodepool.Replace, error) {
 			pool, err := set.Pool(m.Nodepool)
 			return &nodepool.Replace{Pool: pool, Spec: m.Replacement}, err

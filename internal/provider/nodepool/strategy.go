@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/nodepool"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
+	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/stepresource"
 )
@@ -24,7 +25,8 @@ func NewStrategy() resource.Resource {
 			"would block the roll. With `after`, it waits for the pool's first node. Destroy removes the provider's marks, so a later apply repeats each script that has no `check`. " +
 			"It warns of any node that it must leave cordoned. See the [guide to node pools](../guides/node-pools.md).",
 		Timeout: 30 * time.Minute,
-		Inputs:  strategyInputs(),
+		Inputs:  attrs.WithWaves("nodes, surge nodes aside,", strategyInputs()),
+		Subject: policy.Policy.Subject,
 		Validate: func(declared policy.Policy) error {
 			_, err := declared.Encode()
 			return err

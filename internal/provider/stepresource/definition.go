@@ -50,6 +50,8 @@ type Definition[M any, S step.Step] struct {
 	// Identity (optional) returns the inputs that name the live object, by
 	// attribute. Changing one is a plan error.
 	Identity func(M) (map[string]string, error)
+	// Subject (optional) tells this resource's progress from that of others of its type, as a pool's name does.
+	Subject func(M) string
 	// Undoes (optional) names the live object on which a destroy acts, such as "pool kube-system/workers".
 	Undoes func(M) string
 	// Build makes the step. It should not reach the live system.
@@ -58,7 +60,7 @@ type Definition[M any, S step.Step] struct {
 	Situate func(S, Situation[M]) S
 	// Late (optional) names an input without which Preflight can run. While it is unknown, Identity and Build get its zero value.
 	Late string
-	// StableFor (optional) is the input of that name, which must fit in the timeouts.
+	// StableFor (optional) is the longest input of that name, which must fit in the timeouts.
 	StableFor func(M) time.Duration
 	// PreflightEveryPlan also runs Preflight when the step will not run.
 	PreflightEveryPlan bool

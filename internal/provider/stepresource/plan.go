@@ -135,17 +135,20 @@ func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyP
 	if err == nil {
 		built, err = r.situate(ctx, built, req.Config, req.State)
 	}
+	var where location
 	if err == nil {
-		_, err = locate(ctx, built, req.Private)
+		where, err = locate(ctx, built, req.Private)
 	}
 	if preflighter, ok := step.Step(built).(step.Preflighter); ok && err == nil {
-		var warnings []step.Warning
+		var warnings, excused []step.Warning
 		warnings, err = preflighter.Preflight(ctx)
-		diagnostics.Append(attrs.Warnings(warnings)...)
 		if step.IsFailure(err) && awaitsEarlierStep(ctx, req.Config) {
-			warnings, err = excuseMendable(err)
-			diagnostics.Append(attrs.Warnings(warnings)...)
+			excused, err = excuseMendable(err)
 		}
+		if warnings = append(warnings, excused...); !step.IsFailure(err) {
+			warnings = r.clients.Unshown(r.identify(where, model), warnings)
+		}
+		diagnostics.Append(attrs.Warnings(warnings)...)
 	}
 	switch {
 	case err == nil:
@@ -155,6 +158,15 @@ func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyP
 		diagnostics.AddWarning("Cannot check the live system yet", err.Error()+"\nThe step checks again before it acts.")
 	}
 	return diagnostics
+}
+
+// identify tells a resource from the others of its configuration, as far as a provider can.
+func (r *stepResource[M, S]) identify(where location, model M) string {
+	var identity map[string]string
+	if r.Identity != nil {
+		identity, _ = r.Identity(model) // checkIdentity has reported a fault.
+	}
+	return fmt.Sprint(r.Name, where.Name, identity)
 }
 
 // neverRan is true of an imported resource.

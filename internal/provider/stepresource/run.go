@@ -76,12 +76,16 @@ func (r *stepResource[M, S]) act(
 	ctx context.Context, inputs tfsdk.Config, timeout timeoutOf, private privateState,
 	action func(context.Context, S) ([]step.Warning, error),
 ) diag.Diagnostics {
-	r.clients.Planned.Forget()
+	r.clients.BeginApply()
 	failed := r.typeName() + " failed"
 	ctx, cancel, diagnostics := withTimeout(ctx, inputs, timeout, r.Timeout)
 	defer cancel()
 
-	ctx, end, err := r.clients.WithProgress(ctx, r.Name)
+	var subject string
+	if model, err := r.model(inputs.Raw); err == nil && r.Subject != nil {
+		subject = r.Subject(model)
+	}
+	ctx, end, err := r.clients.WithProgress(ctx, r.Name, subject)
 	if err != nil {
 		return attrs.Errors(err, failed)
 	}

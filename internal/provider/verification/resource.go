@@ -4,12 +4,15 @@ package verification
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/policy"
 	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
 	"terraform.local/terraform-provider-upgrade/internal/provider/clients"
 	"terraform.local/terraform-provider-upgrade/internal/provider/stepresource"
@@ -41,6 +44,7 @@ func New() resource.Resource {
 		},
 		Validate: model.validate,
 		Build:    build,
+		Subject:  model.subject,
 	})
 }
 
@@ -53,6 +57,14 @@ func (m model) validate() error {
 	default:
 		return m.verification().Validate()
 	}
+}
+
+// subject is the pool, or else the checks.
+func (m model) subject() string {
+	if declared, err := policy.Decode(m.Nodepool); err == nil {
+		return declared.Subject()
+	}
+	return step.Names(slices.Collect(maps.Keys(m.Health.Checks)))
 }
 
 func (m model) verification() *health.Verification {

@@ -107,7 +107,7 @@ func (w waiter) untilReady(list helmkube.ResourceList, timeout time.Duration, fi
 	watch := &readiness{
 		StatusReader: statusReader{statusreaders.NewDefaultStatusReader(w.mapper), finishJobs},
 		unready:      map[string]string{},
-		report:       func(what string) { progress.Waiting(ctx, w.scrub(what)) },
+		report:       func(what string) { progress.Waiting(ctx, "its objects to be ready ("+w.scrub(what)+")") },
 	}
 	sdk, err := w.Client.GetWaiterWithOptions(helmkube.StatusWatcherStrategy,
 		helmkube.WithWaitContext(ctx), helmkube.WithKStatusReaders(watch))

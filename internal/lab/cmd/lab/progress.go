@@ -15,6 +15,8 @@ import (
 type progressLine struct {
 	Time        time.Time `json:"time"`
 	Step        string    `json:"step"`
+	Subject     string    `json:"subject"`
+	Outcome     string    `json:"outcome"`
 	Unit        string    `json:"unit"`
 	Phase       string    `json:"phase"`
 	WaitingFor  string    `json:"waiting_for"`
@@ -50,10 +52,13 @@ func printEvents(lines io.Reader) error {
 		if err := decoder.Decode(&line); err != nil {
 			return fmt.Errorf("reading the progress file: %w", err)
 		}
-		fmt.Printf("  %s %s %s\n", line.Time.Format(time.TimeOnly), line.Step, progress.Event{
-			Unit: line.Unit, Phase: line.Phase, WaitingFor: line.WaitingFor,
+		event := progress.Event{
+			Step: line.Step, Subject: line.Subject, Unit: line.Unit, Phase: line.Phase, WaitingFor: line.WaitingFor,
 			Done: line.Done, Total: line.Total, Left: time.Duration(line.SecondsLeft) * time.Second,
-		})
+		}
+		if line.Outcome == "" {
+			fmt.Printf("  %s %s %s\n", line.Time.Format(time.TimeOnly), event.Source(), event)
+		}
 	}
 	return nil
 }
