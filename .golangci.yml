@@ -141,6 +141,7 @@ linters:
             - &progress terraform.local/terraform-provider-upgrade/internal/progress$
             - &parallel terraform.local/terraform-provider-upgrade/internal/parallel$
             - &poll terraform.local/terraform-provider-upgrade/internal/poll$
+            - terraform.local/terraform-provider-upgrade/internal/host/openssh$
         row-2:
           list-mode: lax
           files: ["**/internal/{rollout,health,kube,hostrecord,kubeversion,manifest}/**", "!$test"]

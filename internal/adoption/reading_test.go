@@ -107,7 +107,7 @@ func TestAModuleWarnsOfAnUnknownKeyAndStillPlans(t *testing.T) {
 		commands = { leave = { run = "true", "Time out" = "secret-1m" }, rejoin = { run = "true" } }`)
 	output := strings.Join(strings.Fields(e.succeed("apply", "-auto-approve")), " ")
 	for key, nearest := range map[string]string{"eviction.timout": "timeout", "eviction.skip_pods.1.namespce": "namespace", "commands.leave.Time out": "timeout"} {
-		assert.Regexp(t, "Warning: Unknown key "+key+" [^:]*:[^:]* The nearest name is "+nearest+`\.`, output)
+		assert.Regexp(t, "Warning: Unknown key "+key+" [^{]*{ It has no effect. The nearest name is "+nearest+`\.`, output)
 	}
 	assert.Equal(t, 3, strings.Count(output, "Unknown key"))
 	assert.NotContains(t, output+e.succeed("show", "-json"), "secret-1m")

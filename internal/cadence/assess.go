@@ -1,6 +1,7 @@
 package cadence
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,6 +23,7 @@ type Report struct {
 	Status        Status   `json:"status"`
 	CurrentSeries string   `json:"current_series"`
 	TargetVersion *string  `json:"target_version"`
+	TargetPlanned *bool    `json:"target_planned"`
 	UpgradePath   []string `json:"upgrade_path"`
 	WindowOpens   *string  `json:"window_opens"`
 	WindowCloses  *string  `json:"window_closes"`
@@ -62,19 +64,27 @@ func Assess(spec Spec, now time.Time) (Report, []step.Warning, error) {
 		ExpiredProducts: q.expired(),
 	}
 	if target >= 0 {
-		report.TargetVersion = &releases[target].label
+		report.TargetVersion, report.TargetPlanned = &releases[target].label, &releases[target].planned
 		report.WindowOpens, report.WindowCloses = dateOrNull(windows[target].opens), dateOrNull(windows[target].closes)
 	}
-	if reached+1 < len(releases) {
-		next := reached + 1 + firstToOpen(windows[reached+1:])
+	if ahead := slices.IndexFunc(releases[reached+1:], q.policy.takes); ahead >= 0 {
+		next := reached + 1 + ahead
+		next += firstToOpen(windows[next:])
 		report.NextVersion = &releases[next].label
 		if w := windows[next]; w.known() {
 			report.NextWindowOpens, report.NextWindowCloses = dateOrNull(w.opens), dateOrNull(w.closes)
-			report.NextWindowPlanned = new(w.planned || releases[next+q.policy.behind].start().After(q.asOf))
+			report.NextWindowPlanned = new(w.planned || w.from.After(q.asOf))
 			report.ExpiringProducts = q.bundlesEndedBy(w.opens.AddDate(0, 0, -1))
 		}
 	}
-	return report, q.warnings(), nil
+	warnings := q.warnings()
+	if target > q.current && releases[target].planned {
+		warnings = append(warnings, step.Warning{
+			Summary: fmt.Sprintf("%s %s is known only as planned", q.calendar.name, releases[target].label),
+			Detail:  "It is the target by its planned date, " + releases[target].date.Format(time.DateOnly) + ". Check that it is out, and give its date in `releases`.",
+		})
+	}
+	return report, warnings, nil
 }
 
 // newestOpened is -1 when no window has opened.
@@ -99,7 +109,7 @@ func firstToOpen(windows []window) int {
 }
 
 func firstClose(windows []window) time.Time {
-	if len(windows) == 0 {
+	if windows = slices.DeleteFunc(slices.Clone(windows), func(w window) bool { return !w.known() }); len(windows) == 0 {
 		return time.Time{}
 	}
 	return slices.MinFunc(windows, func(a, b window) int { return a.closes.Compare(b.closes) }).closes
@@ -137,11 +147,22 @@ func (q question) bundlesEndedBy(day time.Time) []string {
 
 // warnings has at most one for each calendar that was used.
 func (q question) warnings() []step.Warning {
-	remedy := "Give newer releases or endoflife_json, or update the provider."
-	if q.calendar.builtIn == nil {
+	var remedy string
+	switch builtIn := q.calendar.builtIn; {
+	case builtIn == nil:
 		remedy = "Download endoflife_json again."
+	case builtIn.atEndOfLifeDate:
+		remedy = "Give newer releases or endoflife_json, or update the provider."
+	default:
+		remedy = "Give newer releases, or update the provider."
 	}
 	warnings := q.calendar.warnings(q.asOf, remedy)
+	if other := q.calendar.sourceName; other != "" {
+		warnings = append(warnings, step.Warning{
+			Summary: "endoflife_json is of " + other + ", and product is " + q.calendar.name,
+			Detail:  "Check that it is the right file. To end this warning, set product to " + other + ".",
+		})
+	}
 	seen := map[string]bool{q.calendar.name: true}
 	for _, b := range q.bundles {
 		if b.calendar != nil && !seen[b.calendar.name] {

@@ -1,6 +1,7 @@
 package cadence
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -19,7 +20,7 @@ func assess(t *testing.T, spec Spec) Report {
 
 func TestCaracalIsOverdueAndItsKubernetesHasExpired(t *testing.T) {
 	assert.Equal(t, Report{
-		Status: Overdue, CurrentSeries: "2024.1", TargetVersion: new("2025.1"), UpgradePath: []string{"2025.1"},
+		Status: Overdue, CurrentSeries: "2024.1", TargetVersion: new("2025.1"), TargetPlanned: new(false), UpgradePath: []string{"2025.1"},
 		WindowOpens: new("2025-05-02"), WindowCloses: new("2025-07-02"), DueBy: new("2025-01-02"),
 		NextVersion: new("2025.2"), NextWindowOpens: new("2025-11-01"), NextWindowCloses: new("2026-01-01"), NextWindowPlanned: new(true),
 		ExpiredProducts: []string{"magnum"}, ExpiringProducts: []string{"ceph", "magnum"},
@@ -160,4 +161,34 @@ func TestAStaleCalendarWarns(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLTSOnlyPassesOverTheReleaseBetween(t *testing.T) {
+	spec := Spec{Product: "openstack", CurrentVersion: "2025.1", AsOf: "2026-03-01"}
+	assert.Equal(t, Overdue, assess(t, spec).Status)
+	spec.Policy.LTSOnly = true
+	report := assess(t, spec)
+	assert.Equal(t, Current, report.Status)
+	assert.Equal(t, new("2026.1"), report.NextVersion)
+
+	spec.AsOf = "2026-06-01"
+	report = assess(t, spec)
+	assert.Equal(t, Due, report.Status)
+	assert.Equal(t, []string{"2026.1"}, report.UpgradePath)
+
+	_, _, err := Assess(Spec{Product: "kubernetes", CurrentVersion: "1.32", Policy: spec.Policy}, today)
+	require.ErrorContains(t, err, "Invalid policy.lts_only")
+}
+
+func TestAPlannedTargetIsMarkedAndAStaleCalendarAdvisesWhatExists(t *testing.T) {
+	report, warnings, err := Assess(Spec{Product: "openstack", CurrentVersion: "2026.1", AsOf: "2027-03-15"}, today)
+	require.NoError(t, err)
+	assert.Equal(t, new(true), report.TargetPlanned)
+	assert.Contains(t, fmt.Sprint(warnings), "2026.2 is known only as planned")
+	assert.Contains(t, fmt.Sprint(warnings), "endoflife_json")
+
+	_, warnings, err = Assess(Spec{Product: "ovn", CurrentVersion: "26.03", AsOf: "2028-01-01"}, today)
+	require.NoError(t, err)
+	assert.Contains(t, fmt.Sprint(warnings), "Give newer releases, or update")
+	assert.NotContains(t, fmt.Sprint(warnings), "endoflife_json")
 }

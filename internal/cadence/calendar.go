@@ -24,6 +24,8 @@ type calendar struct {
 	reach time.Time
 	// snapshot says that the user's data tells when it was taken, and so can be seen to age.
 	snapshot bool
+	// sourceName is the product that endoflife_json names, if the user calls it something else.
+	sourceName string
 }
 
 type release struct {
@@ -103,11 +105,14 @@ func (c *calendar) redate(r *release, date time.Time) {
 	}
 }
 
-// sort places names by date, and keeps numbers in their own order whatever their dates.
+// sort places names by date, and keeps numbers in their own order whatever their dates, unless the product was renumbered.
 func (c *calendar) sort() {
 	slices.SortStableFunc(c.releases, func(a, b release) int { return cmp.Or(a.date.Compare(b.date), cmp.Compare(a.label, b.label)) })
 	byNumber := slices.DeleteFunc(slices.Clone(c.releases), func(r release) bool { return r.number == nil })
 	slices.SortFunc(byNumber, func(a, b release) int { return slices.Compare(a.number, b.number) })
+	if c.builtIn == nil {
+		byNumber = byEra(byNumber)
+	}
 	for i, r := range c.releases {
 		if r.number != nil {
 			c.releases[i], byNumber = byNumber[0], byNumber[1:]

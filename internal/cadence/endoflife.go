@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,7 +52,10 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 type endOfLifeDocument struct {
 	GeneratedAt string `json:"generated_at"`
 	Result      struct {
-		Releases []cycle `json:"releases"`
+		Name     string   `json:"name"`
+		Label    string   `json:"label"`
+		Aliases  []string `json:"aliases"`
+		Releases []cycle  `json:"releases"`
 	} `json:"result"`
 }
 
@@ -89,6 +93,15 @@ func (c *calendar) mergeEndOfLife(text string) error {
 	document, err := parseEndOfLife(text)
 	if err != nil {
 		return err
+	}
+	result := document.Result
+	isOurs := slices.ContainsFunc(append(result.Aliases, result.Name, result.Label), func(name string) bool { return fold(name) == c.name })
+	if other := fold(result.Name); other != "" && !isOurs {
+		// A product of the user's own may have any name.
+		if c.builtIn != nil {
+			return fmt.Errorf("it is that of %.60q, and product is %s", other, c.name)
+		}
+		c.sourceName = fmt.Sprintf("%.60s", other)
 	}
 	if document.GeneratedAt != "" {
 		if c.reach, err = parseDate(document.GeneratedAt); err != nil {

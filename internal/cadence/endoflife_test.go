@@ -1,10 +1,12 @@
 package cadence
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 const (
@@ -25,7 +27,7 @@ func TestBothFormatsGiveOneAnswer(t *testing.T) {
 		for _, text := range []string{text, byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n")} {
 			spec := Spec{Product: "app", CurrentVersion: "v1.8.2", HopRule: "through_lts", EndOfLifeJSON: &text}
 			assert.Equal(t, Report{
-				Status: Overdue, CurrentSeries: "1.8", TargetVersion: new("2.0"), UpgradePath: []string{"1.10", "2.0"},
+				Status: Overdue, CurrentSeries: "1.8", TargetVersion: new("2.0"), TargetPlanned: new(false), UpgradePath: []string{"1.10", "2.0"},
 				WindowOpens: new("2025-04-01"), WindowCloses: new("2025-06-01"), DueBy: new("2024-04-01"), ExpiredProducts: []string{"app"},
 			}, assess(t, spec))
 			spec.CurrentVersion = "big  oak"
@@ -57,5 +59,37 @@ func TestWhatMakesACycleLTS(t *testing.T) {
 	} {
 		text := `[{"cycle":1,"releaseDate":"2022-01-01"},{"cycle":2,"releaseDate":"2023-01-01",` + field + `},{"cycle":3,"releaseDate":"2024-01-01"}]`
 		assert.Equal(t, want, assess(t, Spec{Product: "app", CurrentVersion: "1", HopRule: "through_lts", EndOfLifeJSON: &text}).UpgradePath, field)
+	}
+}
+
+func TestAnotherProductsJSONIsRefused(t *testing.T) {
+	text := strings.Replace(apiV1, `"app"`, `"go"`, 1)
+	_, _, err := Assess(Spec{Product: "Kubernetes", CurrentVersion: "1.32", EndOfLifeJSON: &text}, today)
+	require.ErrorContains(t, err, `it is that of "go", and product is kubernetes`)
+
+	_, warnings, err := Assess(Spec{Product: "app", CurrentVersion: "1.9", EndOfLifeJSON: &text}, today)
+	require.NoError(t, err)
+	assert.Contains(t, fmt.Sprint(warnings), "endoflife_json is of go, and product is app")
+}
+
+func TestRenumberingIsToldFromLateMaintenance(t *testing.T) {
+	for name, c := range map[string]struct{ releases, want string }{
+		"down":                 {"16.0=2025-01 15.6=2024-06 42.3=2017-07 42.2=2016-11", "42.2 42.3 15.6 16.0"},
+		"up and down":          {"15.0=2018-05 42.3=2017-07 42.1=2015-11 13.2=2014-11", "13.2 42.1 42.3 15.0"},
+		"from years":           {"2.0=2022-01 1.0=2020-01 2019.1=2019-03 2018.2=2018-09", "2018.2 2019.1 1.0 2.0"},
+		"a late old minor":     {"3.1=2009-06 3.0=2008-12 2.7=2010-07 2.6=2008-10", "2.6 2.7 3.0 3.1"},
+		"only a late old one":  {"3.1=2009-06 3.0=2008-12 2.7=2010-07", "2.7 3.0 3.1"},
+		"a late patch far off": {"11.0.0=2018-09 6.0.45=2019-04", "6.0.45 11.0.0"},
+	} {
+		spec := Spec{Product: "app", HopRule: "sequential"}
+		for release := range strings.FieldsSeq(c.releases) {
+			version, month, _ := strings.Cut(release, "=")
+			spec.Releases = append(spec.Releases, Release{Version: version, Date: month + "-01"})
+		}
+		want := strings.Fields(c.want)
+		spec.CurrentVersion = want[0]
+		assert.Equal(t, want[1:], assess(t, spec).UpgradePath, name)
+		spec.CurrentVersion = want[len(want)-1]
+		assert.Equal(t, Current, assess(t, spec).Status, name)
 	}
 }

@@ -17,26 +17,30 @@ var calendarFiles embed.FS
 type product struct {
 	// knownUntil is the day on which its file was taken from the source.
 	knownUntil time.Time
-	rule       hopRule
-	format     string
-	isLTS      func(number) bool
+	// atEndOfLifeDate means that endoflife.date lists it.
+	atEndOfLifeDate bool
+	rule            hopRule
+	format          string
+	isLTS           func(number) bool
 	// nextStop is the first later series that a calendar must hold for a path to be sound.
 	nextStop func(number) number
 }
 
 var products = map[string]*product{
 	"kubernetes": {
-		knownUntil: time.Date(2026, time.August, 22, 0, 0, 0, 0, time.UTC),
-		rule:       sequential,
-		format:     "%d.%d",
-		isLTS:      func(number) bool { return false },
-		nextStop:   func(n number) number { return number{n[0], n[1] + 1} },
+		knownUntil:      time.Date(2026, time.August, 22, 0, 0, 0, 0, time.UTC),
+		atEndOfLifeDate: true,
+		rule:            sequential,
+		format:          "%d.%d",
+		isLTS:           func(number) bool { return false },
+		nextStop:        func(n number) number { return number{n[0], n[1] + 1} },
 	},
 	"openstack": {
-		knownUntil: time.Date(2026, time.August, 21, 0, 0, 0, 0, time.UTC),
-		rule:       ltsToLTS,
-		format:     "%d.%d",
-		isLTS:      func(n number) bool { return n[0] >= 2023 && n[1] == 1 },
+		knownUntil:      time.Date(2026, time.August, 21, 0, 0, 0, 0, time.UTC),
+		atEndOfLifeDate: true,
+		rule:            ltsToLTS,
+		format:          "%d.%d",
+		isLTS:           func(n number) bool { return n[0] >= 2023 && n[1] == 1 },
 		nextStop: func(n number) number {
 			if n[1] == 1 {
 				return number{n[0], 2}

@@ -19,7 +19,7 @@ var specs = rapid.Custom(func(t *rapid.T) Spec {
 	spec := Spec{
 		Product: "app", CurrentVersion: "0",
 		HopRule: string(rapid.SampledFrom([]hopRule{sequential, throughLTS, ltsToLTS, direct}).Draw(t, "rule")),
-		Policy:  Policy{&minAge, new(minAge + rapid.Int64Range(0, 6).Draw(t, "length")), new(rapid.Int64Range(0, 2).Draw(t, "behind"))},
+		Policy:  Policy{&minAge, new(minAge + rapid.Int64Range(0, 6).Draw(t, "length")), new(rapid.Int64Range(0, 2).Draw(t, "behind")), false},
 	}
 	date := today.AddDate(-3, 0, 0)
 	for i := range rapid.IntRange(1, 12).Draw(t, "releases") {

@@ -4,6 +4,7 @@ package cadence
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,9 @@ func (s Spec) resolve(now time.Time) (question, error) {
 	q.asOf, dateErr = optionalDate("as_of", s.AsOf)
 	if err := errors.Join(calendarErr, policyErr, dateErr); err != nil {
 		return q, err
+	}
+	if !slices.ContainsFunc(q.calendar.releases, q.policy.takes) {
+		return q, invalid("policy.lts_only", fmt.Errorf("the calendar of %s has no LTS release", q.calendar.name), "Mark them with `lts` in releases, or leave it out.")
 	}
 	if q.asOf.IsZero() {
 		q.asOf = midnight(now.UTC())

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,10 +25,30 @@ const (
 	manifestFormat = 1
 	archiveTimeout = time.Hour
 
-	// findScript gets backup_dir and the name. For an archive that exists, it
-	// prints the checksum that it has, the one that it should have, and its manifest.
-	findScript = `[ -e "$1/$2.tar.gz" ] || exit 0
-cd "$1" && sha256sum <"$2.tar.gz" | cut -c -64 && cut -c -64 "$2.tar.gz.sha256" && cat "$2.json"`
+	// witnessDir is in the config directory, and in no archive that the provider makes.
+	witnessDir = ".terraform-provider-upgrade-backups"
+	// attemptMark goes between the name and the number of each archive after the first.
+	attemptMark = ".attempt-"
+
+	// findScript gets backup_dir, the name and attemptMark. For the newest archive, if there is one, it prints
+	// the number of its attempt, the checksum that it has, the one that it should have, and its manifest.
+	findScript = `attempt=0 name=
+for file in "$1/$2.tar.gz" "$1/$2$3"*.tar.gz; do
+	stem=${file##*/} && stem=${stem%.tar.gz} && number=${stem#"$2"} && number=${number#"$3"}
+	case $number in *[!0-9]* | 0*) continue ;; esac
+	if [ -e "$file" ] && [ "${number:-1}" -gt "$attempt" ]; then attempt=${number:-1} name=$stem; fi
+done
+[ -n "$name" ] || exit 0
+cd "$1" && echo "$attempt" && sha256sum <"$name.tar.gz" | cut -c -64 && cut -c -64 "$name.tar.gz.sha256" && cat "$name.json"`
+
+	// restoredScript gets backup_dir, an archive's name, the config directory and witnessDir. It prints something if the
+	// directory has been restored since. With no witness, it goes by the folder that the guide's procedure leaves.
+	restoredScript = `[ -n "$(ls -A "$3")" ] || exit 0
+if [ -e "$1/$2.witness" ]; then
+	[ -e "$3/$4/$(cat "$1/$2.witness")" ] || echo restored
+else
+	find "$1/" -mindepth 1 -maxdepth 1 -type d -name 'replaced.??????' -newer "$1/$2.tar.gz"
+fi`
 )
 
 var (
@@ -73,12 +95,14 @@ func (s BackupSpec) Validate() error {
 	return errors.Join(problems...)
 }
 
-// Backup is the step that takes an archive, once for each name.
+// Backup is the step that takes an archive, once for each name, and again after each restore.
 type Backup struct {
 	spec  BackupSpec
 	hosts []host.Named
 	// Found is what the last observation or run found.
 	Found Archive
+	// attempt counts from 1. It is that of the archive that was found, or is to be taken.
+	attempt int
 }
 
 // NewBackup connects to nothing.
@@ -99,8 +123,9 @@ func (b *Backup) Observe(ctx context.Context) (step.Status, error) {
 }
 
 // Preflight implements step.Preflighter.
-func (b *Backup) Preflight(context.Context) ([]step.Warning, error) {
-	return b.spec.Exclude.Warnings("No archive is taken or looked for there.", b.spec.Names()), nil
+func (b *Backup) Preflight(ctx context.Context) ([]step.Warning, error) {
+	_, err := b.spec.resolve(ctx, b.hosts[0])
+	return b.spec.Exclude.Warnings("No archive is taken or looked for there.", b.spec.Names()), step.Denials(err)
 }
 
 // Run implements step.Step.
@@ -138,45 +163,76 @@ func (b *Backup) command(source view) (host.Command, error) {
 		archiver, timeout = own.Script, own.Timeout
 	}
 	return host.Command{
-		Script:  script(backupScript, source.dir, b.spec.BackupDir, b.spec.Name, string(description), leaseDir, archiver),
+		Script:  script(backupScript, source.dir, b.spec.BackupDir, b.name(), string(description), leaseDir, witnessDir, archiver),
 		Env:     map[string]string{"UPGRADE_HOST": source.Name},
 		Timeout: timeout,
 	}, err
 }
 
-func (b *Backup) file() string { return path.Join(b.spec.BackupDir, b.spec.Name+".tar.gz") }
+func (b *Backup) name() string {
+	if b.attempt > 1 {
+		return b.spec.Name + attemptMark + strconv.Itoa(b.attempt)
+	}
+	return b.spec.Name
+}
 
-// find looks on every host. One that cannot be read matters only if no other has the archive.
+func (b *Backup) file() string { return path.Join(b.spec.BackupDir, b.name()+".tar.gz") }
+
+// find looks on every host for the newest archive. One that cannot be read matters only if no other has an archive that still serves.
 func (b *Backup) find(ctx context.Context) error {
 	type look struct {
 		host.Named
-		output string
-		err    error
+		attempt int
+		output  string
+		err     error
 	}
 	looks := parallel.Map(b.hosts, func(h host.Named) look {
-		output, err := run(ctx, h, archiveTimeout, findScript, b.spec.BackupDir, b.spec.Name)
-		return look{h, output, err}
-	})
-
-	b.Found = Archive{}
-	causes := map[string]error{}
-	for _, l := range looks {
-		if _, ran := errors.AsType[*host.ExitError](l.err); !ran && l.output == "" {
-			causes[l.Name] = l.err
-			continue
+		output, err := run(ctx, h, archiveTimeout, findScript, b.spec.BackupDir, b.spec.Name, attemptMark)
+		if exit, ran := errors.AsType[*host.ExitError](err); ran {
+			output = exit.Result.Stdout
 		}
-		checksum, err := b.check(l.output)
-		if err = cmp.Or(l.err, err); err != nil {
+		number, output, _ := strings.Cut(output, "\n")
+		attempt, _ := strconv.Atoi(number) // There is none without an archive.
+		return look{h, attempt, output, err}
+	})
+	newest := slices.MaxFunc(looks, func(a, b look) int { return cmp.Compare(a.attempt, b.attempt) })
+	b.Found, b.attempt = Archive{}, newest.attempt
+	if newest.attempt > 0 {
+		checksum, err := b.check(newest.output)
+		if err = cmp.Or(newest.err, err); err != nil {
 			return &step.Failure{
-				Summary: b.file() + " on " + l.Name + " is not this backup",
+				Summary: b.file() + " on " + newest.Name + " is not this backup",
 				Cause:   err,
 				Remedy:  "An archive is never overwritten. Move it away, or choose another name.",
 			}
 		}
-		b.Found = Archive{Host: l.Name, File: b.file(), SHA256: checksum}
-		return nil
+		if restored, err := b.isRestored(ctx, newest.Named); err != nil {
+			return err
+		} else if !restored {
+			b.Found = Archive{Host: newest.Name, File: b.file(), SHA256: checksum}
+			return nil
+		}
+	}
+	b.attempt++
+	causes := map[string]error{}
+	for _, l := range looks {
+		causes[l.Name] = l.err
 	}
 	return host.Unreadable(causes)
+}
+
+// isRestored reports whether the directory has been put back since the archive was taken, which then lacks all later changes.
+func (b *Backup) isRestored(ctx context.Context, h host.Named) (bool, error) {
+	source, err := b.spec.resolve(ctx, h)
+	if step.IsFailure(err) {
+		// A directory that is gone leaves the archive all the more needed.
+		return false, step.Denials(err)
+	}
+	if err != nil {
+		return false, err
+	}
+	sign, err := run(ctx, h, quickTimeout, restoredScript, b.spec.BackupDir, b.name(), source.dir, witnessDir)
+	return sign != "", err
 }
 
 // check judges the output of findScript.

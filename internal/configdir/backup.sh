@@ -1,7 +1,7 @@
 # Writes a verified archive. It gets the config directory, backup_dir, the
-# archive's name, its manifest, the lease's directory, and any archiver.
+# archive's name, its manifest, the lease's directory, the witnesses', and any archiver.
 set -eu
-dir=$1 name=$3 manifest=$4 lease=$5 archiver=$6
+dir=$1 name=$3 manifest=$4 lease=$5 witnesses=$6 archiver=$7
 export LC_ALL=C
 umask 077
 
@@ -37,13 +37,13 @@ mkdir "$work"
 describe() (
 	cd "$1"
 	[ "$(id -u)" = 0 ] && owner=%U:%G || owner=
-	find . -path "./$lease" -prune -o ! -type s -printf "%y %m $owner %l %p\n" -type f -exec sha256sum {} + 2>/dev/null | sort
+	find . \( -path "./$lease" -o -path "./$witnesses" \) -prune -o ! -type s -printf "%y %m $owner %l %p\n" -type f -exec sha256sum {} + 2>/dev/null | sort
 )
 
 # The service may write meanwhile, so the archive must hold whatever stayed the same.
 archive_and_compare() {
 	describe "$dir" >"$work/before" &&
-		{ tar --create --gzip --numeric-owner --acls --xattrs --exclude="./$lease" --file "$work/archive" -C "$dir" . 2>"$work/log" || [ $? = 1 ]; } &&
+		{ tar --create --gzip --numeric-owner --acls --xattrs --exclude="./$lease" --exclude="./$witnesses" --file "$work/archive" -C "$dir" . 2>"$work/log" || [ $? = 1 ]; } &&
 		describe "$dir" >"$work/after" || fail "$(cat "$work/log")"
 	mkdir "$work/copy$1" && tar --extract --gzip --numeric-owner --preserve-permissions --file "$work/archive" -C "$work/copy$1" &&
 		describe "$work/copy$1" >"$work/restored" || fail "the archive cannot be read back"
@@ -59,6 +59,14 @@ if [ -n "$archiver" ]; then
 	listing=$(tar --list --gzip --file "$work/archive") && [ -n "$listing" ] || fail "the command wrote no whole tar.gz at \$UPGRADE_ARCHIVE"
 else
 	archive_and_compare 1 || archive_and_compare 2 || archive_and_compare 3 || fail "the archive lacks, or differs in: $lacking"
+fi
+
+# A restore takes the witness away, since the archive lacks it. A directory that cannot be written gets none.
+rm -f "$backups/$name.witness"
+witness=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "$witness" >"$work/witness"
+if (umask 022 && mkdir -p "$dir/$witnesses" && : >"$dir/$witnesses/$witness" && sync "$dir/$witnesses" "$work/witness") 2>/dev/null; then
+	mv "$work/witness" "$backups/$name.witness"
 fi
 
 # The archive appears last, so one that exists is whole and has its checksum.

@@ -1,8 +1,11 @@
 package configdir_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,21 +41,54 @@ func TestABackupIsRestoredIdentically(t *testing.T) {
 	archive, err := b.backUp(b.backupSpec())
 	require.NoError(t, err)
 	assert.Equal(t, configdir.Archive{Host: "host-a", File: filepath.Join(b.BackupDir, archiveName+".tar.gz"), SHA256: archive.SHA256}, archive)
-	assert.Equal(t, "700\n600\n600\n600\n", b.sh(b.BackupDir, `stat -c %a . *; find . -name '.?*'`))
+	assert.Equal(t, "700\n600\n600\n600\n600\n", b.sh(b.BackupDir, `stat -c %a . *; find . -name '.?*'`))
 
 	require.NoError(t, b.run())
 	again, err := b.backUp(b.backupSpec())
 	require.NoError(t, err)
 	assert.Equal(t, archive, again, "an archive is never overwritten")
 
-	// This is the guide's procedure.
-	t.Setenv("dir", b.ConfigDir)
-	t.Setenv("name", archiveName)
+	b.restore(archive)
+	assert.Equal(t, before, b.tree(b.ConfigDir))
+}
+
+// restore is the guide's procedure.
+func (b *bed) restore(archive configdir.Archive) {
+	b.t.Setenv("dir", b.ConfigDir)
+	b.t.Setenv("name", strings.TrimSuffix(filepath.Base(archive.File), ".tar.gz"))
 	b.sh(b.BackupDir, `sha256sum --check "$name.tar.gz.sha256" &&
 		replaced=$(mktemp -d replaced.XXXXXX) &&
 		find "$dir" -mindepth 1 -maxdepth 1 -exec mv -t "$replaced" {} + &&
 		tar --extract --gzip --numeric-owner --preserve-permissions --acls --xattrs --file "$name.tar.gz" -C "$dir"`)
-	assert.Equal(t, before, b.tree(b.ConfigDir))
+}
+
+func TestEachAttemptAfterARestoreGetsItsOwnArchive(t *testing.T) {
+	b := newBed(t)
+	var archives []configdir.Archive
+	for attempt := range 4 {
+		account := filepath.Join(b.ConfigDir, fmt.Sprint("account", attempt))
+		b.write(account, "new")
+		archive, err := b.backUp(b.backupSpec())
+		require.NoError(t, err)
+		again, err := b.backUp(b.backupSpec())
+		require.NoError(t, err)
+		require.Equal(t, archive, again)
+		archives = append(archives, archive)
+
+		// The first stands for an archive of a release that left no witness.
+		if attempt == 0 {
+			b.sh(b.BackupDir, "rm ./*.witness; touch -d '1 minute ago' ./*")
+		}
+		b.restore(archive)
+		if attempt > 0 {
+			b.sh(b.BackupDir, "rm -r replaced.*")
+		}
+		require.FileExists(t, account)
+	}
+	assert.Equal(t, archiveName+".attempt-4.tar.gz", filepath.Base(archives[3].File))
+	for _, archive := range archives {
+		assert.Equal(t, archive.SHA256, fmt.Sprintf("%x", sha256.Sum256([]byte(b.read(archive.File)))))
+	}
 }
 
 func TestAnArchiveThatIsNotThisBackupIsLeftAlone(t *testing.T) {

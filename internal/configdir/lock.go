@@ -66,6 +66,11 @@ func (l *Lock) look(ctx context.Context) (found *inspection, undone string, err 
 		return nil, "", err
 	}
 	l.Found = found.state
+	if l.spec.Migration.NooBaa != nil {
+		if err := refuseOlderNooBaa(found.state, l.expected); err != nil {
+			return found, "", err
+		}
+	}
 	target, targetErr := l.migrator.target(found)
 	current, err := version.Parse(found.state.Layout)
 	switch {

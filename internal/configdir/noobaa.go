@@ -61,6 +61,31 @@ func (n noobaaMigrator) target(found *inspection) (version.Version, error) {
 	return version.Parse(layout)
 }
 
+// refuseOlderNooBaa goes by series, since a patch release changes no layout. NooBaa does not start on one that is newer than its own.
+func refuseOlderNooBaa(state Directory, expected version.Version) error {
+	layout, migratedFor := state.Layout, state.PackageVersion
+	if state.InProgress != nil {
+		layout, migratedFor = state.InProgress.ToLayout, state.InProgress.ToPackage
+	}
+	migrated, err := version.Parse(migratedFor)
+	if err != nil || layout == oldLayout {
+		return nil //nolint:nilerr // A file that names no package proves nothing.
+	}
+	needs, has := migrated.Numbers(), expected.Numbers()
+	// 5.18 brought this layout, whichever release then migrated to it.
+	if first := [3]int{5, 18}; layout == "1.0.0" && slices.Compare(first[:], needs[:]) < 0 {
+		needs = first
+	}
+	if slices.Compare(has[:2], needs[:2]) >= 0 {
+		return nil
+	}
+	return &step.Failure{
+		Summary: "Cannot downgrade NooBaa to " + expected.Bare(),
+		Cause:   fmt.Errorf("the config directory has been migrated for %d.%d, and an older NooBaa does not start on it", needs[0], needs[1]),
+		Remedy:  `Correct the version. To go back, first restore the backup from before the upgrade: see "Restoring a backup" in the guide to config directories.`,
+	}
+}
+
 // check exists because the CLI takes a folder without the right scripts for
 // nothing to migrate, and marks the directory as migrated all the same.
 func (n noobaaMigrator) check(ctx context.Context, found *inspection) error {

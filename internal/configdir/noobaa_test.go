@@ -192,3 +192,19 @@ func TestRealRepliesAreExplainedAndNeverTrusted(t *testing.T) {
 		assert.ErrorContains(t, b.run(), want, name)
 	}
 }
+
+func TestADowngradePastAMigrationIsRefused(t *testing.T) {
+	t.Parallel()
+	b := newNooBaaBed(t, "5.19.6")
+	require.NoError(t, b.run())
+	plan := func(expected string) error {
+		b.spec.ExpectedVersion = expected
+		_, err := b.lock().Preflight(t.Context())
+		return err
+	}
+	require.NoError(t, plan("5.18.8"), "it has the same layout")
+	err := plan("5.17.11")
+	require.ErrorContains(t, err, "Cannot downgrade NooBaa to 5.17.11")
+	require.ErrorContains(t, err, "Restoring a backup")
+	assert.True(t, step.IsFailure(err))
+}

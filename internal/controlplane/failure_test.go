@@ -3,6 +3,7 @@ package controlplane_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,14 +21,14 @@ import (
 func TestSlowKillsAtEachPhaseResume(t *testing.T) {
 	lab.Slow(t)
 	b := newBed(t, kubeadmlab.Spec{ControlPlane: 3, Workers: 2, Releases: oneHop})
-	require.NoError(t, os.WriteFile(b.file("provider_override.tf"), []byte(`provider "upgrade" { lease_duration = "15s" }`), 0o644))
+	require.NoError(t, os.WriteFile(b.file("provider_override.tf"), []byte(`provider "upgrade" { lease_duration = "20s" }`), 0o644))
 	stop := b.watch()
 	// The first host runs "apply", the last ends the hop, and a worker runs kubeadm for its kubelet.
 	killedAt := map[event]bool{}
 	for kills := 0; ; kills++ {
 		killed, output, err := b.applyUntil(applying(), func(e event) bool {
-			ours := e.Step == "kubernetes_control_plane" && e.Unit != "cp2" || e.Step == "nodepool_drain" && (e.Unit == "cp1" || e.Unit == "w1")
-			isNew := ours && e.Unit != "" && !killedAt[e]
+			ours := e.Step == "kubernetes_control_plane" && (e.Unit == "cp1" || e.Unit == "cp3" && e.Phase == "running kubeadm") || e.Unit == "w1"
+			isNew := ours && !killedAt[e] && !slices.Contains([]string{"prepared", "inspecting", "outdated", "done"}, e.Phase)
 			killedAt[e] = true
 			if isNew {
 				t.Log("killed at", e)

@@ -137,15 +137,26 @@ func (e Exclusions) Warnings(effect string, known []string) (all []step.Warning)
 const BringBackOrExclude = "Bring it back, or name it in `exclude`, then apply again."
 
 // Unreadable is the failure of hosts that could not be inspected, or nil when causes is empty.
+// Those that denied access have a failure of their own.
 func Unreadable(causes map[string]error) error {
-	var names, lines []string
+	denied, others := map[string]error{}, map[string]error{}
 	for name, cause := range causes {
-		if cause != nil {
-			names, lines = append(names, name), append(lines, name+": "+cause.Error())
+		if step.Denials(cause) != nil {
+			denied[name] = cause
+		} else if cause != nil {
+			others[name] = cause
 		}
 	}
-	if len(names) == 0 {
+	return errors.Join(cannotInspect(denied, step.KindDenied, ""), cannotInspect(others, "", BringBackOrExclude))
+}
+
+func cannotInspect(causes map[string]error, kind, remedy string) error {
+	if len(causes) == 0 {
 		return nil
 	}
-	return &step.Failure{Summary: "Cannot inspect " + step.Names(names), Cause: errors.New(step.Lines(lines)), Remedy: BringBackOrExclude}
+	var lines []string
+	for name, cause := range causes {
+		lines = append(lines, name+": "+cause.Error())
+	}
+	return &step.Failure{Summary: "Cannot inspect " + step.Names(slices.Collect(maps.Keys(causes))), Cause: errors.New(step.Lines(lines)), Remedy: remedy, Kind: kind}
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
 
+	"terraform.local/terraform-provider-upgrade/internal/host/openssh"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -19,14 +21,24 @@ type Dialer struct {
 	lifetime context.Context
 	end      context.CancelFunc
 
+	// accepted has the fingerprints of keys that some machine took.
+	accepted sync.Map
+
 	mu    sync.Mutex
 	links map[route]*link
+	// resolved has what config_file says, which is read once for each destination.
+	resolved map[openssh.Destination]*openssh.Settings
+	// sudoTrials are by user and password.
+	sudoTrials map[[2]string]*sudoTrial
 }
 
 // NewDialer connects to nothing until a command is run.
 func NewDialer(config SSHConfig) *Dialer {
 	lifetime, end := context.WithCancel(context.Background())
-	return &Dialer{config: config, lifetime: lifetime, end: end, links: map[route]*link{}}
+	return &Dialer{
+		config: config, lifetime: lifetime, end: end,
+		links: map[route]*link{}, resolved: map[openssh.Destination]*openssh.Settings{}, sudoTrials: map[[2]string]*sudoTrial{},
+	}
 }
 
 // Close ends every connection, and with it the wait for any command.
@@ -41,25 +53,6 @@ func (d *Dialer) Host(name, address string) Host {
 	return sshHost{dialer: d, name: name, settings: settings}
 }
 
-func (d *Dialer) link(address string, login SSHLogin, bastion *link) (*link, error) {
-	address, err := hostPort(address, login.Port)
-	if err != nil {
-		return nil, err
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	key := route{address: address, login: login, bastion: bastion}
-	if d.links[key] == nil {
-		d.links[key] = &link{
-			route:    key,
-			lifetime: d.lifetime,
-			dialling: make(chan struct{}, 1),
-			sessions: make(chan struct{}, maxSessions),
-		}
-	}
-	return d.links[key], nil
-}
-
 type sshHost struct {
 	dialer   *Dialer
 	name     string
@@ -71,9 +64,14 @@ type sshHost struct {
 const startMark = "terraform-provider-upgrade: started"
 
 func (h sshHost) Run(ctx context.Context, command Command) (Result, error) {
-	link, err := h.link()
+	link, err := h.dialer.linkTo(h.settings)
 	if err != nil {
-		return Result{}, &step.Failure{Summary: "Cannot connect to " + h.name, Cause: err}
+		failure := &step.Failure{Summary: "Cannot connect to " + h.name, Cause: err}
+		// A file that is missing may yet be written by the same apply.
+		if errors.Is(err, errConfigFile) && !errors.Is(err, fs.ErrNotExist) {
+			failure.Kind = step.KindDenied
+		}
+		return Result{}, failure
 	}
 	session, err := link.openSession(ctx)
 	switch {
@@ -94,33 +92,18 @@ func (h sshHost) Run(ctx context.Context, command Command) (Result, error) {
 			fmt.Errorf("the command did not end at its timeout of %s", command.Timeout))
 		defer cancel()
 	}
-	shell := "sh"
-	if isTrue(h.settings.Sudo) {
-		shell = "sudo -n sh"
+	result, err := h.start(ctx, session, fmt.Sprintf("echo %[1]s; echo %[1]s >&2\n%s", startMark, command.Shell()))
+	if IsPermanent(err) {
+		return Result{}, err
 	}
-	result, err := session.run(ctx, shell, fmt.Sprintf("echo %[1]s; echo %[1]s >&2\n%s", startMark, command.Shell()))
 	if err != nil {
 		return Result{}, fmt.Errorf("%s at %s: %w", h.name, link.address, err)
 	}
-	return h.afterStart(result)
-}
-
-func (h sshHost) link() (*link, error) {
-	if err := h.settings.complete("ssh"); err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	var bastion *link
-	if b := h.settings.Bastion; b != nil {
-		var err error
-		if bastion, err = h.dialer.link(b.Address, b.SSHLogin, nil); err != nil {
-			return nil, err
-		}
-	}
-	return h.dialer.link(h.settings.Address, h.settings.SSHLogin, bastion)
+	return h.afterStart(result, link.login.User)
 }
 
 // afterStart keeps the script's own output, or explains why it did not start.
-func (h sshHost) afterStart(result Result) (Result, error) {
+func (h sshHost) afterStart(result Result, user string) (Result, error) {
 	if _, stderr, marked := strings.Cut(result.Stderr, startMark+"\n"); marked {
 		result.Stderr = stderr
 	}
@@ -138,11 +121,12 @@ func (h sshHost) afterStart(result Result) (Result, error) {
 	failure := &step.Failure{
 		Summary: "Cannot run commands on " + h.name,
 		Cause:   cmp.Or(result.Err(), errors.New("the login ended without starting sh")),
-		Remedy:  fmt.Sprintf("Give user %q a working shell and no forced command.", h.settings.User),
+		Remedy:  fmt.Sprintf("Give user %q a working shell and no forced command.", user),
 	}
 	if isTrue(h.settings.Sudo) && strings.Contains(result.Stderr, "sudo") {
-		failure.Remedy = fmt.Sprintf("Let user %q run sh through sudo with no password (NOPASSWD) and no terminal, "+
-			"or log in as root without sudo.", h.settings.User)
+		failure.Kind = step.KindDenied
+		failure.Remedy = fmt.Sprintf("Let user %q run sh through sudo with no terminal, and with NOPASSWD or a sudo_password. "+
+			"Or log in as root without sudo.", user)
 	}
 	return Result{}, failure
 }

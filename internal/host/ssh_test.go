@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/pem"
 	"net"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -92,19 +93,21 @@ func TestHostKeys(t *testing.T) {
 	t.Parallel()
 	server, other := sshd.Start(t, sshd.Options{}), sshd.NewKey().Public
 	entry := knownhosts.Normalize(server.Address) + " "
+	fingerprint := strings.Fields(openSSH(t, "ssh-keygen", "-lf", filepath.Join(server.Dir, "host-cert.pub")))[1]
 	for name, c := range map[string]struct{ pin, known, want string }{
-		"pinned ecdsa":       {pin: server.HostKeys["ecdsa"]},
-		"pinned rsa":         {pin: server.HostKeys["rsa"]},
-		"pinned keyscan":     {pin: "# comment\r\n" + entry + other + entry + server.HostKeys["ed25519"]},
-		"pinned and changed": {pin: other, want: "has changed: it presented the ssh-ed25519 key SHA256:"},
-		"known ed25519":      {known: entry + server.HostKeys["ed25519"]},
-		"known rsa":          {known: entry + strings.TrimSpace(server.HostKeys["rsa"]) + "\r\n"},
-		"known hashed":       {known: knownhosts.HashHostname(knownhosts.Normalize(server.Address)) + " " + server.HostKeys["ecdsa"]},
-		"known authority":    {known: "@cert-authority " + entry + server.Authority.Public},
-		"another authority":  {known: "@cert-authority " + entry + other, want: "does not allow"},
-		"changed":            {known: entry + other, want: "has changed"},
-		"revoked":            {known: entry + server.HostKeys["rsa"] + "@revoked * " + server.HostKeys["rsa"], want: "revoked"},
-		"unknown":            {known: "w2 " + other, want: "is unknown"},
+		"pinned ecdsa":                {pin: server.HostKeys["ecdsa"]},
+		"pinned rsa":                  {pin: server.HostKeys["rsa"]},
+		"pinned keyscan":              {pin: "# comment\r\n" + entry + other + entry + server.HostKeys["ed25519"]},
+		"pinned and changed":          {pin: other, want: "has changed: it presented the ssh-ed25519 key SHA256:"},
+		"known ed25519":               {known: entry + server.HostKeys["ed25519"]},
+		"known rsa":                   {known: entry + strings.TrimSpace(server.HostKeys["rsa"]) + "\r\n"},
+		"known hashed":                {known: knownhosts.HashHostname(knownhosts.Normalize(server.Address)) + " " + server.HostKeys["ecdsa"]},
+		"known authority":             {known: "@cert-authority " + entry + server.Authority.Public},
+		"another authority":           {known: "@cert-authority " + entry + other, want: "does not allow"},
+		"a certificate's fingerprint": {known: "@cert-authority " + entry + other, want: "key " + fingerprint},
+		"changed":                     {known: entry + other, want: "has changed"},
+		"revoked":                     {known: entry + server.HostKeys["rsa"] + "@revoked * " + server.HostKeys["rsa"], want: "revoked"},
+		"unknown":                     {known: "w2 " + other, want: "is unknown"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			login := loginTo(server)
@@ -248,4 +251,53 @@ func TestCloseEndsCommands(t *testing.T) {
 
 	g.open(t)
 	assert.Equal(t, outcome{}, <-startJob(t.Context(), connect(t, server), g.job("next", "true")))
+}
+
+func TestTheEighthKeyOfAnAgentLogsIn(t *testing.T) {
+	first, second := sshd.Start(t, sshd.Options{Config: "MaxAuthTries 3"}), sshd.Start(t, sshd.Options{})
+	var keys []sshd.Key
+	for range 7 {
+		keys = append(keys, sshd.NewKey())
+	}
+	startAgent(t, append(keys, first.ClientKey)...)
+	login := host.SSHLogin{User: first.User, Agent: new(true), HostKey: first.HostKeys["ed25519"] + second.HostKeys["ed25519"]}
+	h := dial(t, host.SSHConfig{SSHLogin: login}).Host("w1", first.Address)
+	output(t, h, "true")
+	assert.Equal(t, 3, first.Connections())
+	first.Drop()
+	output(t, h, "true")
+	assert.Equal(t, 4, first.Connections(), "the key that worked goes first")
+	assertLogin(t, host.SSHConfig{SSHLogin: login}, second.Address, "with 8 keys offered")
+}
+
+func TestSudoPassword(t *testing.T) {
+	t.Parallel()
+	const password = `echo "it's $(me)"`
+	server := sshd.Start(t, sshd.Options{Sudoers: "Defaults timestamp_timeout=0\nops ALL=(ALL) ALL", Password: password})
+	config := host.SSHConfig{SSHLogin: loginTo(server), SudoPassword: password + "\r\n"}
+	got, err := dial(t, config).Host("w1", server.Address).Run(t.Context(), host.Command{Script: "id -un; cat /proc/[0-9]*/cmdline /proc/$$/environ 2>/dev/null; true"})
+	require.NoError(t, err)
+	assert.True(t, strings.HasPrefix(got.Stdout, "root\n"))
+	assert.NotContains(t, got.Stdout, "it's $(me)")
+	assert.Empty(t, got.Stderr)
+
+	unasked := sshd.Start(t, sshd.Options{Sudoers: "ops ALL=(ALL) NOPASSWD: ALL"})
+	assertLogin(t, host.SSHConfig{SSHLogin: loginTo(unasked), SudoPassword: "exit 7"}, unasked.Address, "")
+
+	config.SudoPassword = "barley"
+	dialer := dial(t, config)
+	var tries []<-chan outcome
+	for range 5 {
+		tries = append(tries, inBackground(func() (host.Result, error) {
+			return dialer.Host("w1", server.Address).Run(t.Context(), host.Command{Script: "true"})
+		}))
+	}
+	for _, try := range tries {
+		err := (<-try).err
+		require.ErrorContains(t, step.Denials(err), "sudo refused the password")
+		assert.NotContains(t, err.Error(), "barley")
+	}
+	attempts, err := os.ReadFile(filepath.Join(server.Dir, sshd.PasswordAttempts))
+	require.NoError(t, err)
+	assert.Len(t, strings.Fields(string(attempts)), 2, "one right, and the wrong one only once")
 }

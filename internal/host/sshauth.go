@@ -8,6 +8,7 @@ import (
 	"math"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,9 +19,10 @@ import (
 
 var errNoPassphrase = errors.New("the key is encrypted: set passphrase, or use the agent")
 
-// signers returns the keys to offer, the certified one first. Those of the
+// signers returns the keys to offer, the certified ones first. Those of the
 // agent work until ctx ends.
-func (l SSHLogin) signers(ctx context.Context) ([]ssh.Signer, error) {
+func (r route) signers(ctx context.Context) ([]ssh.Signer, error) {
+	l := r.login
 	var signers []ssh.Signer
 	if l.PrivateKey != "" || l.PrivateKeyFile != "" {
 		text, err := textOrFile(l.PrivateKey, l.PrivateKeyFile)
@@ -33,25 +35,30 @@ func (l SSHLogin) signers(ctx context.Context) ([]ssh.Signer, error) {
 		}
 		signers = append(signers, signer)
 	}
-	if isTrue(l.Agent) {
-		held, err := agentSigners(ctx)
-		if err != nil && len(signers) == 0 {
-			return nil, fmt.Errorf("agent: %w", err)
+	var more []ssh.Signer
+	var err error
+	switch {
+	case r.file != nil:
+		more, err = r.identities(ctx)
+	case isTrue(l.Agent):
+		more, err = agentSigners(ctx, os.Getenv("SSH_AUTH_SOCK"))
+	}
+	if signers = append(signers, more...); len(signers) == 0 {
+		return nil, err
+	}
+	var certified []ssh.Signer
+	if l.Certificate != "" || l.CertificateFile != "" {
+		signer, err := certify(signers, l.Certificate, l.CertificateFile)
+		if err != nil {
+			return nil, fmt.Errorf("certificate: %w", err)
 		}
-		signers = append(signers, held...)
+		certified = append(certified, signer)
 	}
-	if l.Certificate == "" && l.CertificateFile == "" {
-		return signers, nil
-	}
-	certified, err := l.certified(signers)
-	if err != nil {
-		return nil, fmt.Errorf("certificate: %w", err)
-	}
-	return append([]ssh.Signer{certified}, signers...), nil
+	return slices.Concat(certified, r.certifiedByFile(signers), signers), nil
 }
 
-func (l SSHLogin) certified(signers []ssh.Signer) (ssh.Signer, error) {
-	text, err := textOrFile(l.Certificate, l.CertificateFile)
+func certify(signers []ssh.Signer, text, file string) (ssh.Signer, error) {
+	text, err := textOrFile(text, file)
 	if err != nil {
 		return nil, err
 	}
@@ -83,21 +90,23 @@ func expiry(signers []ssh.Signer) string {
 	return ""
 }
 
-func agentSigners(ctx context.Context) ([]ssh.Signer, error) {
-	socket := os.Getenv("SSH_AUTH_SOCK")
+func agentSigners(ctx context.Context, socket string) ([]ssh.Signer, error) {
 	if socket == "" {
-		return nil, errors.New("SSH_AUTH_SOCK is not set: start ssh-agent")
+		return nil, errors.New("agent: SSH_AUTH_SOCK is not set: start ssh-agent")
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("agent: %w", err)
 	}
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	signers, err := agent.NewClient(conn).Signers()
 	if err == nil && len(signers) == 0 {
-		return nil, errors.New("it holds no key: add one with ssh-add")
+		return nil, errors.New("agent: it holds no key: add one with ssh-add")
 	}
-	return signers, err
+	if err != nil {
+		return nil, fmt.Errorf("agent: %w", err)
+	}
+	return signers, nil
 }
 
 func parsePrivateKey(text, passphrase string) (ssh.Signer, error) {

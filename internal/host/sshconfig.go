@@ -21,8 +21,11 @@ const noBastion = "none"
 // SSHConfig is the provider's ssh attribute.
 type SSHConfig struct {
 	SSHLogin
-	Sudo    *bool       `json:"sudo"`
-	Bastion *SSHBastion `json:"bastion"`
+	// ConfigFile is OpenSSH's. It fills what the other settings leave unset.
+	ConfigFile   string      `json:"config_file"`
+	Sudo         *bool       `json:"sudo"`
+	SudoPassword string      `json:"sudo_password"`
+	Bastion      *SSHBastion `json:"bastion"`
 	// Hosts overrides the other settings, by a host's name.
 	Hosts map[string]SSHOverride `json:"hosts"`
 }
@@ -53,17 +56,19 @@ type SSHBastion struct {
 type SSHOverride struct {
 	Address string `json:"address"`
 	SSHLogin
-	Sudo    *bool       `json:"sudo"`
-	Bastion *SSHBastion `json:"bastion"`
+	Sudo         *bool       `json:"sudo"`
+	SudoPassword string      `json:"sudo_password"`
+	Bastion      *SSHBastion `json:"bastion"`
 }
 
 // Validate reads no file, since the same apply may be about to write it.
 func (c SSHConfig) Validate() error {
-	problems := []error{c.validate("ssh"), c.Bastion.validate("ssh.bastion")}
+	problems := []error{c.validate("ssh"), c.Bastion.validate("ssh.bastion"), validateSudoPassword("ssh", c.SudoPassword)}
 	for _, name := range slices.Sorted(maps.Keys(c.Hosts)) {
 		override, path := c.Hosts[name], "ssh.hosts."+name
 		problems = append(problems,
-			validateAddress(path, override.Address), override.validate(path), override.Bastion.validate(path+".bastion"))
+			validateAddress(path, override.Address), override.validate(path), override.Bastion.validate(path+".bastion"),
+			validateSudoPassword(path, override.SudoPassword))
 	}
 	if err := errors.Join(problems...); err != nil {
 		return err
@@ -71,10 +76,10 @@ func (c SSHConfig) Validate() error {
 
 	// With overrides, the shared settings need not be complete on their own.
 	if len(c.Hosts) == 0 {
-		return c.settingsOf("").complete("ssh")
+		return c.complete(c.settingsOf(""), "ssh")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Hosts)) {
-		problems = append(problems, c.settingsOf(name).complete("ssh.hosts."+name))
+		problems = append(problems, c.complete(c.settingsOf(name), "ssh.hosts."+name))
 	}
 	return errors.Join(problems...)
 }
@@ -83,15 +88,21 @@ func (c SSHConfig) Validate() error {
 func (c SSHConfig) settingsOf(name string) SSHOverride {
 	own := c.Hosts[name]
 	own.SSHLogin, own.Sudo = own.over(c.SSHLogin), cmp.Or(own.Sudo, c.Sudo)
+	own.SudoPassword = strings.TrimRight(cmp.Or(own.SudoPassword, c.SudoPassword), "\r\n")
+	own.Sudo = cmp.Or(own.Sudo, new(own.SudoPassword != ""))
 
 	shared := SSHBastion{SSHLogin: c.SSHLogin}
 	shared.HostKey = ""
 	own.Bastion = own.Bastion.over(*c.Bastion.over(shared))
-	if own.Bastion.Address == "" && c.Bastion == nil && c.Hosts[name].Bastion == nil ||
-		strings.EqualFold(strings.TrimSpace(own.Bastion.Address), noBastion) {
+	if own.Bastion.Address == "" && c.Bastion == nil && c.Hosts[name].Bastion == nil {
 		own.Bastion = nil
 	}
 	return own
+}
+
+// isUsed is false of one that is unset, and of "none".
+func (b *SSHBastion) isUsed() bool {
+	return b != nil && !strings.EqualFold(strings.TrimSpace(b.Address), noBastion)
 }
 
 func (b *SSHBastion) over(base SSHBastion) *SSHBastion {
@@ -169,14 +180,18 @@ func (l SSHLogin) validate(path string) error {
 }
 
 // complete checks that nothing is missing once settings are inherited.
-func (o SSHOverride) complete(path string) error {
-	if err := o.SSHLogin.complete(path); err != nil || o.Bastion == nil {
+func (c SSHConfig) complete(o SSHOverride, path string) error {
+	if err := o.complete(path); err != nil && c.ConfigFile == "" {
 		return err
 	}
-	if o.Bastion.Address == "" {
+	switch {
+	case !o.Bastion.isUsed():
+	case o.Bastion.Address == "":
 		return step.Invalid(path+".bastion.address", errors.New("a bastion needs an address"))
+	case c.ConfigFile == "":
+		return o.Bastion.complete(path + ".bastion")
 	}
-	return o.Bastion.complete(path + ".bastion")
+	return nil
 }
 
 func (l SSHLogin) complete(path string) error {

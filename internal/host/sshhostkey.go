@@ -2,9 +2,11 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"slices"
@@ -21,17 +23,37 @@ import (
 type trust struct {
 	// source is where the keys came from: host_key, or the path of a file.
 	source string
-	check  ssh.HostKeyCallback
+	// name is what the file calls the machine, with a port.
+	name  string
+	check ssh.HostKeyCallback
 	// algorithms makes a machine with several keys present one that is known.
 	// It is empty when none is.
 	algorithms []string
 }
 
-func (l SSHLogin) trustIn(address string) (trust, error) {
-	if l.HostKey != "" {
-		return pinnedTrust(l.HostKey)
+func (r route) trust() (trust, error) {
+	if r.login.HostKey != "" {
+		return pinnedTrust(r.login.HostKey)
 	}
-	known, err := knownHostsTrust(l.KnownHostsFile, address)
+	name := r.address
+	if r.file != nil && r.file.HostKeyAlias != "" {
+		// The library writes a name bare only with this port.
+		name = net.JoinHostPort(r.file.HostKeyAlias, "22")
+	}
+	if r.login.KnownHostsFile == "" {
+		present := slices.DeleteFunc(slices.Clone(r.file.KnownHostsFiles), func(path string) bool {
+			_, err := os.Stat(path)
+			return errors.Is(err, fs.ErrNotExist)
+		})
+		known, err := knownHostsTrust(name, present...)
+		known.source = cmp.Or(known.source, "config_file's UserKnownHostsFile")
+		return known, err
+	}
+	path, err := homedir.Expand(strings.TrimSpace(r.login.KnownHostsFile))
+	var known trust
+	if err == nil {
+		known, err = knownHostsTrust(name, path)
+	}
 	if err != nil {
 		return trust{}, fmt.Errorf("known_hosts_file: %w", err)
 	}
@@ -71,16 +93,9 @@ func parsePins(text string) ([]ssh.PublicKey, error) {
 	return pins, nil
 }
 
-func knownHostsTrust(file, address string) (trust, error) {
-	path, err := homedir.Expand(strings.TrimSpace(file))
-	if err != nil {
-		return trust{}, err
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return trust{}, err
-	}
-	check, err := knownhosts.New(path)
+// knownHostsTrust looks a machine up as name, which is "host:port".
+func knownHostsTrust(name string, paths ...string) (trust, error) {
+	check, err := knownhosts.New(paths...)
 	if err != nil {
 		return trust{}, err
 	}
@@ -91,13 +106,17 @@ func knownHostsTrust(file, address string) (trust, error) {
 	if err != nil {
 		return trust{}, err
 	}
-	known := trust{source: path, check: check}
-	rejection, ok := errors.AsType[*knownhosts.KeyError](check(address, &net.TCPAddr{}, nobody))
+	known := trust{source: strings.Join(paths, " or "), name: name, check: check}
+	rejection, ok := errors.AsType[*knownhosts.KeyError](check(name, &net.TCPAddr{}, nobody))
 	if !ok {
 		return known, nil
 	}
-	lines := strings.Split(string(text), "\n")
 	for _, entry := range rejection.Want {
+		text, err := os.ReadFile(entry.Filename)
+		if err != nil {
+			return trust{}, err
+		}
+		lines := strings.Split(string(text), "\n")
 		if entry.Line <= len(lines) && strings.HasPrefix(strings.TrimSpace(lines[entry.Line-1]), "@cert-authority") {
 			known.algorithms = append(known.algorithms, ssh.CertAlgoED25519v01, ssh.CertAlgoECDSA256v01,
 				ssh.CertAlgoECDSA384v01, ssh.CertAlgoECDSA521v01, ssh.CertAlgoRSASHA512v01, ssh.CertAlgoRSASHA256v01)
@@ -117,11 +136,16 @@ func algorithmsOf(key ssh.PublicKey) []string {
 
 // verify is an ssh.HostKeyCallback whose errors are worded for the operator.
 func (t trust) verify(address string, remote net.Addr, key ssh.PublicKey) error {
-	err := t.check(address, remote, key)
+	err := t.check(t.name, remote, key)
 	if err == nil {
 		return nil
 	}
 	presented := fmt.Sprintf("it presented the %s key %s", key.Type(), ssh.FingerprintSHA256(key))
+	// ssh-keygen -l gives a certificate the fingerprint of its key.
+	if certificate, ok := key.(*ssh.Certificate); ok {
+		presented = fmt.Sprintf("it presented a certificate for the %s key %s, signed by %s",
+			certificate.Key.Type(), ssh.FingerprintSHA256(certificate.Key), ssh.FingerprintSHA256(certificate.SignatureKey))
+	}
 	if _, mismatch := errors.AsType[*knownhosts.KeyError](err); len(t.algorithms) > 0 {
 		if mismatch {
 			return t.changed(address, fmt.Errorf("%s, which is not the one in %s", presented, t.source))
@@ -130,8 +154,9 @@ func (t trust) verify(address string, remote net.Addr, key ssh.PublicKey) error 
 	}
 	return &step.Failure{
 		Summary: "The host key of " + address + " is unknown",
-		Cause:   fmt.Errorf("%s, and %s has no entry for %s", presented, t.source, knownhosts.Normalize(address)),
-		Remedy:  "Check the fingerprint on the machine itself, then add the key to that file or set host_key.",
+		Cause:   fmt.Errorf("%s, and %s has no entry for %s", presented, t.source, knownhosts.Normalize(t.name)),
+		Remedy: "Check the fingerprint on the machine itself, then add the key to that file or set host_key. " +
+			"Keys are always checked, whatever StrictHostKeyChecking says.",
 	}
 }
 
@@ -140,5 +165,6 @@ func (t trust) changed(address string, cause error) error {
 		Summary: "The host key of " + address + " has changed",
 		Cause:   cause,
 		Remedy:  "Another machine may be answering at that address. If the host was reinstalled, put its new key in " + t.source + ".",
+		Kind:    step.KindDenied,
 	}
 }

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/crypto/ssh"
 
+	"terraform.local/terraform-provider-upgrade/internal/host/openssh"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -24,6 +25,8 @@ const (
 type route struct {
 	address string
 	login   SSHLogin
+	// file is nil without a config_file.
+	file    *openssh.Settings
 	bastion *link
 }
 
@@ -35,6 +38,8 @@ type link struct {
 	dialling chan struct{}
 	sessions chan struct{}
 	client   atomic.Pointer[ssh.Client]
+	accepted *sync.Map
+	sudo     sudoTrial
 }
 
 func (l *link) timeout() time.Duration { return l.login.ConnectTimeout.Or(defaultConnectTimeout) }
@@ -97,34 +102,41 @@ func (l *link) dial(ctx context.Context) (*ssh.Client, error) {
 	// Ending ctx also hangs up on the agent.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	known, err := l.login.trustIn(l.address)
+	known, err := l.trust()
 	if err != nil {
 		return nil, &step.Failure{Summary: "Cannot check the host key of " + l.address, Cause: err}
 	}
-	signers, err := within(ctx, l.timeout(), func() ([]ssh.Signer, error) { return l.login.signers(ctx) })
+	signers, err := within(ctx, l.timeout(), func() ([]ssh.Signer, error) { return l.signers(ctx) })
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
 		return nil, &step.Failure{Summary: "Cannot log in to " + l.address, Cause: err}
 	}
-	conn, err := l.open(ctx)
-	if err != nil {
-		return nil, err
+	keys := newKeyRing(signers, l.accepted)
+	for {
+		conn, err := l.open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		client, err := within(ctx, l.timeout(), func() (*ssh.Client, error) { return l.logIn(conn, known, keys) })
+		if err == nil {
+			return client, nil
+		}
+		if _ = conn.Close(); !errors.Is(err, errOutOfTries) {
+			return nil, err
+		}
 	}
-
-	client, err := within(ctx, l.timeout(), func() (*ssh.Client, error) { return l.logIn(conn, known, signers) })
-	if err != nil {
-		_ = conn.Close()
-		return nil, err
-	}
-	return client, nil
 }
 
 // open makes the TCP connection, from here or from the bastion.
 func (l *link) open(ctx context.Context) (net.Conn, error) {
 	if l.bastion == nil {
-		return (&net.Dialer{Timeout: l.timeout()}).DialContext(ctx, "tcp", l.address)
+		network := "tcp"
+		if l.file != nil {
+			network = l.file.Network
+		}
+		return (&net.Dialer{Timeout: l.timeout()}).DialContext(ctx, network, l.address)
 	}
 	conn, err := retryIfStale(ctx, l.bastion, l.forward)
 	if err != nil {
@@ -165,48 +177,6 @@ func retryIfStale[T any](ctx context.Context, l *link, try func(context.Context)
 		return try(ctx)
 	}
 	return value, err
-}
-
-func (l *link) logIn(conn net.Conn, known trust, signers []ssh.Signer) (*ssh.Client, error) {
-	var banner tail
-	session, channels, requests, err := ssh.NewClientConn(conn, l.address, &ssh.ClientConfig{
-		User:              l.login.User,
-		Auth:              []ssh.AuthMethod{ssh.PublicKeys(signers...)},
-		HostKeyCallback:   known.verify,
-		HostKeyAlgorithms: known.algorithms,
-		BannerCallback: func(message string) error {
-			_, err := banner.Write([]byte(message))
-			return err
-		},
-	})
-	if err == nil {
-		return ssh.NewClient(session, channels, requests), nil
-	}
-
-	mismatch, unmatched := errors.AsType[*ssh.AlgorithmNegotiationError](err)
-	switch {
-	case unmatched && mismatch.What == "host key":
-		return nil, known.changed(l.address, fmt.Errorf("it has no key of a type that %s holds for it", known.source))
-	case unmatched:
-		return nil, &step.Failure{Summary: "Cannot log in to " + l.address, Cause: err}
-	case isBooting(banner.String()):
-		return nil, errBooting
-	// The library has no error values for these.
-	case strings.Contains(err.Error(), "unable to authenticate"), strings.Contains(err.Error(), "Too many authentication failures"):
-		return nil, &step.Failure{
-			Summary: "Cannot log in to " + l.address,
-			Cause:   fmt.Errorf("it refused user %q with %s offered%s", l.login.User, step.Count(len(signers), "key"), expiry(signers)),
-			Remedy:  "Check the user, and that the machine accepts the key or the certificate's authority.",
-		}
-	}
-	return nil, err
-}
-
-var errBooting = errors.New("it allows no logins while it starts or shuts down")
-
-// isBooting recognises the messages with which systemd turns users away.
-func isBooting(message string) bool {
-	return strings.Contains(message, "System is booting up") || strings.Contains(message, "System is going down")
 }
 
 // within bounds a call that takes no context. The caller ends an abandoned call

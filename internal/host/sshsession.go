@@ -70,8 +70,8 @@ func (s *session) close() {
 	}()
 }
 
-// run starts command through the user's login shell, with input on its standard input.
-func (s *session) run(ctx context.Context, command, input string) (Result, error) {
+// run starts command through the user's login shell, and copies input to its standard input. watch sees its standard error as it comes.
+func (s *session) run(ctx context.Context, command string, input io.Reader, watch io.Writer) (Result, error) {
 	accepted, err := within(ctx, s.link.timeout(), func() (bool, error) {
 		return s.channel.SendRequest("exec", true, ssh.Marshal(struct{ Command string }{command}))
 	})
@@ -87,7 +87,7 @@ func (s *session) run(ctx context.Context, command, input string) (Result, error
 
 	// A stream that breaks shows as a missing exit status.
 	go func() {
-		_, _ = io.WriteString(s.channel, input)
+		_, _ = io.Copy(s.channel, input)
 		_ = s.channel.CloseWrite()
 	}()
 	var stdout, stderr tail
@@ -96,7 +96,7 @@ func (s *session) run(ctx context.Context, command, input string) (Result, error
 		defer close(drained)
 		var streams sync.WaitGroup
 		streams.Go(func() { _, _ = io.Copy(&stdout, s.channel) })
-		streams.Go(func() { _, _ = io.Copy(&stderr, s.channel.Stderr()) })
+		streams.Go(func() { _, _ = io.Copy(io.MultiWriter(&stderr, watch), s.channel.Stderr()) })
 		streams.Wait()
 	}()
 

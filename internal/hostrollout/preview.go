@@ -31,7 +31,14 @@ func (r *Rollout) preview(ctx context.Context) (warnings []step.Warning) {
 	if slices.ContainsFunc(roll.Units, rollout.Unit.NeedsWindow) {
 		warnings = r.spec.Windows.Warnings(ctx, host.Clock(r.units[0]))
 	}
+	warnings = append(warnings, r.majorityWarnings(roll.BatchSize)...)
+	roll.BatchSize = max(min(roll.BatchSize, len(roll.Units)-roll.Floor), 1)
+	leaders := r.leaders(ctx, slices.Concat(slices.Collect(maps.Values(byVersion))...))
+	slices.SortStableFunc(roll.Units, func(a, b rollout.Unit) int { return slices.Index(leaders, a.Name) - slices.Index(leaders, b.Name) })
 	lines := []string{roll.Preview()}
+	if len(leaders) > 0 {
+		lines = append(lines, "The leader, now "+step.Names(leaders)+", goes last.")
+	}
 	for _, from := range slices.Sorted(maps.Keys(byVersion)) {
 		lines = append(lines, fmt.Sprintf("From %s: %s.", from, step.Names(byVersion[from])))
 	}

@@ -19,10 +19,10 @@ import (
 func (r *Rollout) roll() rollout.Roll {
 	batchSize, _ := rollout.BatchSize(r.spec.MaxUnavailable, len(r.units)) // The spec is valid.
 	roll := rollout.Roll{
-		Units:       r.facts(r.units),
+		Units:       append(r.facts(r.units), bystanders(r.excludedServing)...),
 		Look:        r.look,
 		Noun:        "host",
-		Floor:       len(r.units) - batchSize,
+		Floor:       max(len(r.units)-batchSize, r.spec.MinAvailable),
 		BatchSize:   batchSize,
 		Stages:      r.stages(),
 		CheckWindow: func(ctx context.Context) error { return r.spec.Windows.Check(ctx, host.Clock(r.units[0])) },
@@ -36,7 +36,18 @@ func (r *Rollout) roll() rollout.Roll {
 	if r.spec.Commands.Prepare != nil {
 		roll.Prepare = r.prepare
 	}
+	if r.spec.Commands.Diagnose != nil {
+		roll.Diagnose = r.diagnose
+	}
 	return roll
+}
+
+// bystanders count towards the floor, and get no work.
+func bystanders(names []string) (units []rollout.Unit) {
+	for _, name := range names {
+		units = append(units, rollout.Unit{Name: name, Progress: rollout.Done, Available: true})
+	}
+	return units
 }
 
 func (r *Rollout) stages() rollout.Stages {
@@ -73,16 +84,19 @@ func (r *Rollout) facts(units []*unit) []rollout.Unit {
 
 // look asks the hosts again. One that is down on another's account stops the roll.
 func (r *Rollout) look(ctx context.Context, inFlight []string) ([]rollout.Unit, error) {
+	// These come first, since a silent one takes long.
+	serving := r.askExcluded(ctx)
 	idle := slices.DeleteFunc(slices.Clone(r.units), func(u *unit) bool { return slices.Contains(inFlight, u.Name) })
 	err := askEach(idle, func(u *unit) error { return r.askVersion(ctx, u) })
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("stopped while asking the hosts: %w", context.Cause(ctx))
 	}
-	return r.facts(idle), errors.Join(err, r.obstacles(idle))
+	return append(r.facts(idle), bystanders(serving)...), errors.Join(err, r.obstacles(idle))
 }
 
 // checkOthers is look for a host's own work, which may not change the other units.
 func (r *Rollout) checkOthers(ctx context.Context) error {
+	serving := r.askExcluded(ctx)
 	others := parallel.Map(r.units, func(u *unit) *unit {
 		if u.taken.Load() {
 			return nil
@@ -96,7 +110,8 @@ func (r *Rollout) checkOthers(ctx context.Context) error {
 		}
 		return seen
 	})
-	return cmp.Or(context.Cause(ctx), r.obstacles(slices.DeleteFunc(others, func(u *unit) bool { return u == nil })))
+	others = slices.DeleteFunc(others, func(u *unit) bool { return u == nil })
+	return cmp.Or(context.Cause(ctx), r.obstacles(others), r.checkFloor(len(others), serving))
 }
 
 func (r *Rollout) prepare(ctx context.Context, names []string) error {

@@ -35,6 +35,9 @@ type Rollout struct {
 	lease   lease.Store
 	units   []*unit
 	byName  map[string]*unit
+	// excluded are set only with min_available, and excludedServing are those of them that last answered.
+	excluded        []host.Named
+	excludedServing []string
 	// waves is on every host, so that it outlasts any change of hosts. It is used only with waves, and wavesSeen is its last content.
 	waves     hostrecord.Record[rollout.WaveRecord]
 	wavesSeen rollout.WaveRecord
@@ -57,6 +60,15 @@ func New(spec Spec, clients Clients) (*Rollout, error) {
 	for _, h := range hosts {
 		r.byName[h.Name] = &unit{Unit: hostrecord.NewUnit(spec.ID(), h)}
 		r.units = append(r.units, r.byName[h.Name])
+	}
+	for _, name := range spec.Names() {
+		if spec.MinAvailable > 0 && spec.Exclude.Has(name) {
+			h, err := clients.Connect(name, spec.Hosts[name])
+			if err != nil {
+				return nil, err
+			}
+			r.excluded = append(r.excluded, host.Named{Name: name, Host: h})
+		}
 	}
 	r.target, err = version.Parse(spec.TargetVersion)
 	return r, err
@@ -105,7 +117,7 @@ func (r *Rollout) Observe(ctx context.Context) (status step.Status, err error) {
 // Preflight implements step.Preflighter.
 func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 	warnings := r.spec.Exclude.Warnings("It stays at its version.", r.spec.Names())
-	err := errors.Join(r.inspectAll(ctx), r.obstacles(r.units))
+	err := r.check(ctx)
 	// With no upgrade in sight, a host that is down or not yet made must not fail every plan.
 	if err != nil && !slices.ContainsFunc(r.units, r.due) {
 		return warnings, step.Uncertain(err)
@@ -114,6 +126,19 @@ func (r *Rollout) Preflight(ctx context.Context) ([]step.Warning, error) {
 		warnings = append(warnings, r.preview(ctx)...)
 	}
 	return warnings, step.WithHeld(err, "Cannot plan the rollout", r.held())
+}
+
+// check reads every host, and fails on what stands in the way.
+func (r *Rollout) check(ctx context.Context) error {
+	err := errors.Join(r.inspectAll(ctx), r.obstacles(r.units))
+	if err != nil || !slices.ContainsFunc(r.units, r.due) {
+		return err
+	}
+	// A host that is in hand is finished in any case, which can only help.
+	if r.excludedServing = r.askExcluded(ctx); slices.ContainsFunc(r.units, func(u *unit) bool { return u.InFlight() }) {
+		return nil
+	}
+	return r.checkFloor(len(r.units)-1, r.excludedServing)
 }
 
 func (r *Rollout) due(u *unit) bool {
@@ -160,7 +185,7 @@ func (r *Rollout) Run(ctx context.Context) error {
 
 func (r *Rollout) run(ctx context.Context) error {
 	progress.Phase(ctx, "inspecting")
-	if err := errors.Join(r.inspectAll(ctx), r.obstacles(r.units)); err != nil {
+	if err := r.check(ctx); err != nil {
 		return err
 	}
 	// What a host's service does says nothing while a command of an earlier apply is still at work on it.
@@ -173,6 +198,7 @@ func (r *Rollout) run(ctx context.Context) error {
 		return err
 	}
 	roll := r.roll()
+	roll.Choose = func(admitted, inFlight []string) (string, string) { return r.leaderLast(ctx, admitted, inFlight) }
 	if r.spec.Health != nil {
 		monitor, err := r.monitor(*r.spec.Health, r.clients.Health)
 		if err != nil {

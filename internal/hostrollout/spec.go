@@ -27,6 +27,7 @@ type Spec struct {
 	TargetVersion  string          `json:"target_version"`
 	AllowDowngrade bool            `json:"allow_downgrade"`
 	MaxUnavailable string          `json:"max_unavailable"`
+	MinAvailable   int             `json:"min_available"`
 	HostTimeout    step.Duration   `json:"host_timeout"`
 	Commands       Commands        `json:"commands"`
 	Health         *health.Spec    `json:"health"`
@@ -35,7 +36,7 @@ type Spec struct {
 	rollout.Staging
 }
 
-// Commands are in the order in which a host gets them. Version and Install are required.
+// Commands are in the order in which a host gets them, apart from the last two. Version and Install are required.
 type Commands struct {
 	Version *host.Spec `json:"version"`
 	Prepare *host.Spec `json:"prepare"`
@@ -44,11 +45,15 @@ type Commands struct {
 	Install *host.Spec `json:"install"`
 	Start   *host.Spec `json:"start"`
 	Rejoin  *host.Spec `json:"rejoin"`
+
+	IsLeader *host.Spec `json:"is_leader"`
+	Diagnose *host.Spec `json:"diagnose"`
 }
 
 func (c Commands) byName() map[string]*host.Spec {
 	return map[string]*host.Spec{
 		"version": c.Version, "prepare": c.Prepare, "leave": c.Leave, "stop": c.Stop, "install": c.Install, "start": c.Start, "rejoin": c.Rejoin,
+		"is_leader": c.IsLeader, "diagnose": c.Diagnose,
 	}
 }
 
@@ -66,6 +71,10 @@ func (s Spec) Validate() error {
 		problems = append(problems, step.Invalid("target_version", err))
 	}
 	problems = append(problems, host.ValidateCommands(s.Commands.byName()))
+	if s.MinAvailable < 0 || s.MinAvailable > 0 && s.MinAvailable >= len(s.Hosts) {
+		problems = append(problems, step.Invalid("min_available",
+			fmt.Errorf("%d is not from 0 to %d, which is one fewer than there are hosts", s.MinAvailable, max(len(s.Hosts)-1, 0))))
+	}
 	if s.Health != nil {
 		problems = append(problems, s.Health.Validate(), s.Health.RefuseOVN("a host rollout has no OVN deployment"))
 	}

@@ -78,10 +78,10 @@ func (r *Rollout) replace(ctx context.Context, u *unit, resumed bool) error {
 	return err
 }
 
-// leave may take so long that another host goes down meanwhile. This one then returns to service unchanged.
+// leave, or the question who leads, may take so long that another host goes down meanwhile. This one then returns to service unchanged.
 func (r *Rollout) leave(ctx context.Context, u *unit, resumed bool) error {
 	commands := r.spec.Commands
-	tookTime := commands.Leave != nil || resumed && commands.Prepare != nil
+	tookTime := commands.Leave != nil || resumed && commands.Prepare != nil || commands.IsLeader != nil
 	if err := r.perform(ctx, u, "leave", "leaving"); err != nil || !tookTime || u.running == nil {
 		return err
 	}

@@ -45,7 +45,8 @@ func (b *bed) warnings() (all []string) {
 
 func TestARolloutKeepsToItsWindowsByTheHostsClock(t *testing.T) {
 	b := newBed(t)
-	const preview = "store will be upgraded to 2.0.0 on 3 hosts: Order: host-a, host-b, host-c: the first alone, then up to 2 at once."
+	const preview = "store will be upgraded to 2.0.0 on 3 hosts: Order: host-a, host-b, host-c: the first alone, then up to 2 at once.\n" +
+		"From 1.0.0: host-a, host-b, host-c.\nEach gets the commands prepare, leave, stop, install, start, rejoin. None reboots, unless a command does that."
 	var opens string
 	b.spec.Windows, opens = windowlab.Closed()
 	b.spec.MaxUnavailable = "2"
@@ -96,7 +97,7 @@ func TestOutsideAWindowAStoppedHostIsFinishedAndOneThatRunsIsLeft(t *testing.T) 
 	require.NoError(t, err)
 	assert.NotContains(t, strings.Join(b.warnings(), "\n"), "No maintenance window is open")
 	b.spec.Exclude = nil
-	assert.Contains(t, b.warnings(), "store will be upgraded to 2.0.0 on 3 hosts: Order: host-a (in flight), then host-b, host-c, one at a time.")
+	assert.Contains(t, strings.Join(b.warnings(), "\n"), "store will be upgraded to 2.0.0 on 3 hosts: Order: host-a (in flight), then host-b, host-c, one at a time.")
 	b.calls()
 	require.ErrorContains(t, b.run(), window.Paused)
 	assert.Equal(t, []string{wholeUpgrade, "", ""}, b.calls())

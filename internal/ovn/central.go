@@ -127,6 +127,11 @@ func (c Central) upgrade(ctx context.Context, s *observation) error {
 	if _, err := c.takeCensus(ctx, s.record.Central); err != nil {
 		return err
 	}
+	for _, m := range s.central {
+		if err := c.awaitRelays(progress.WithUnit(ctx, m.name), s, m); err != nil {
+			return s.memberFailure(m, err)
+		}
+	}
 	for _, m := range s.owingNorthd() {
 		if err := c.restartNorthd(progress.WithUnit(ctx, m.name), s, m); err != nil {
 			return s.memberFailure(m, err)

@@ -92,7 +92,7 @@ func (c Chassis) run(ctx context.Context, s *observation) error {
 	if err := c.record.Edit(ctx, (*record).markUnverified); err != nil {
 		return err
 	}
-	return roll.Run(ctx)
+	return c.timeFreeze(ctx, s, roll)
 }
 
 func (c Chassis) roll(ctx context.Context, s *observation) (rollout.Roll, error) {

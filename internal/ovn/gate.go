@@ -43,7 +43,7 @@ func (g Gate) Preflight(ctx context.Context) ([]step.Warning, error) {
 	}
 	warnings, err := s.warnings(), s.obstacles()
 	if err == nil && s.due() {
-		warnings = append(warnings, s.preview())
+		warnings = append(warnings, s.preview(ctx))
 		warnings = append(warnings, s.windows().Warnings(ctx, s.clock())...)
 	}
 	return warnings, step.WithHeld(err, "Cannot plan the upgrade", s.held())

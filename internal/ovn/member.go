@@ -67,6 +67,9 @@ func (c Central) restartNorthd(ctx context.Context, s *observation, m member) er
 	}); err != nil {
 		return err
 	}
+	if err := c.record.Edit(ctx, (*record).markFrozen); err != nil {
+		return err
+	}
 	if err := c.restart(ctx, s, m, "restarting northd", c.policy.restartNorthd()); err != nil {
 		return err
 	}
@@ -102,14 +105,33 @@ func (c Central) restart(ctx context.Context, s *observation, m member, phase st
 	if err := c.lookAgain(ctx, s); err != nil {
 		return err
 	}
-	if err := c.editProgress(ctx, s, func(p *centralProgress) { p.Committed = c.policy.target() }); err != nil {
+	relays, err := m.Southbound().Relays(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.editProgress(ctx, s, func(p *centralProgress) { p.Committed = c.policy.target(); p.noteRelays(m.name, relays) }); err != nil {
 		return err
 	}
 	progress.Phase(ctx, phase)
 	if err := c.perform(ctx, m.machine, a, s.clustered()); err != nil {
 		return err
 	}
-	return c.awaitServers(ctx, m)
+	if err := c.awaitServers(ctx, m); err != nil {
+		return err
+	}
+	return c.awaitRelays(ctx, s, m)
+}
+
+// awaitRelays keeps the next host's relays up until these serve again, since controllers may know no other way to the database.
+func (c Central) awaitRelays(ctx context.Context, s *observation, m member) error {
+	for _, relay := range s.record.Central.Relays[m.name] {
+		if err := c.await(ctx, "the relay at "+relay.Socket+" to serve", func(ctx context.Context) error {
+			return m.Southbound().CheckRelay(ctx, relay)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c Central) awaitServers(ctx context.Context, m member) error {

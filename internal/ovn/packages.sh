@@ -106,8 +106,13 @@ dnf_choose() {
 	[ -n "$chosen" ] || fail "dnf offers no upgrade of $package to ${UPGRADE_PACKAGE_VERSION:-$UPGRADE_TARGET_VERSION}, only:" $offered \
 		"(where each series has packages of its own name, set commands.$1.prepare and commands.$1.install)"
 	source=$(rpm --query --queryformat '%{SOURCERPM}' "$package")
+	# The scripts of the controller's package stop it, so that one waits for the host's turn as a chassis.
+	later=
+	if [ "$1" = central ] && controller=$(command -v ovn-controller); then
+		later=$(rpm --query --file --queryformat '%{NAME}' "$controller") && [ "$later" != "$package" ] || later=
+	fi
 	wanted=$(rpm --query --all --queryformat '%{SOURCERPM} %{NAME}\n' 'ovn*' |
-		awk -v source="$source" -v version="$chosen" '$1 == source { print $2 "-" version }')
+		awk -v source="$source" -v later="$later" -v version="$chosen" '$1 == source && $2 != later { print $2 "-" version }')
 }
 
 # With SYSTEMD_OFFLINE, the packages' scripts restart nothing. They do stop
@@ -116,15 +121,18 @@ dnf_get() { [ -z "$wanted" ] || SYSTEMD_OFFLINE=1 dnf upgrade --assumeyes --excl
 dnf_prepare() { dnf_choose "$1" && dnf_get --downloadonly; }
 dnf_install() { dnf_choose "$1" && dnf_get; }
 
+# unit_line UNIT SETTING prints the setting's last line that runs ovn-ctl.
+unit_line() { systemctl cat "$1" | sed -e ':a' -e '/\\$/{N;s/\\\n/ /;ba' -e '}' | grep "^$2=.*ovn-ctl " | tail -n 1; }
+
 # Prints the units that run the databases.
 database_units() {
 	for units in "ovn-ovsdb-server-nb ovn-ovsdb-server-sb" "ovn-db@nb ovn-db@sb"; do
-		if systemctl is-active --quiet $units || { [ "$manager" = apt ] && systemctl cat $units >/dev/null 2>&1; }; then
-			echo "$units"
-			return
-		fi
+		! systemctl is-active --quiet $units || { echo "$units" && return; }
 	done
-	echo ovn-northd
+	case $(unit_line ovn-northd ExecStart) in
+	*--ovn-manage-ovsdb=no*) echo ovn-ovsdb-server-nb ovn-ovsdb-server-sb ;;
+	*) echo ovn-northd ;;
+	esac
 }
 
 drop_in() { echo "/etc/systemd/system/$1.service.d/terraform-provider-upgrade.conf"; }
@@ -132,7 +140,7 @@ drop_in() { echo "/etc/systemd/system/$1.service.d/terraform-provider-upgrade.co
 # add_option UNIT SETTING OPTION gives ovn-ctl an option in a unit's ExecStart or ExecStop.
 add_option() {
 	remove_option "$1"
-	line=$(systemctl cat "$1" | sed -e ':a' -e '/\\$/{N;s/\\\n/ /;ba' -e '}' | grep "^$2=.*ovn-ctl " | tail -n 1)
+	line=$(unit_line "$1" "$2")
 	[ -n "$line" ] || fail "$2 of $1 does not run ovn-ctl: set commands.central"
 	file=$(drop_in "$1")
 	mkdir -p "${file%/*}"
@@ -146,6 +154,36 @@ remove_option() {
 	rm "$file"
 	rmdir "${file%/*}" 2>/dev/null || true
 	systemctl daemon-reload
+}
+
+# restart_part ACTION restarts some of what ovn-northd's unit runs, where that is the databases too. As the unit's
+# reload, ovn-ctl has the unit's environment, and what it starts is in the unit's control group.
+restart_part() {
+	systemctl is-active --quiet ovn-northd || { systemctl restart ovn-northd && return; }
+	line=$(unit_line ovn-northd ExecStart)
+	[ -n "$line" ] || fail "ExecStart of ovn-northd does not run ovn-ctl: set commands.central"
+	reload=/run/systemd/system/ovn-northd.service.d/terraform-provider-upgrade-reload.conf
+	mkdir -p "${reload%/*}"
+	trap 'rm -f "$reload"; systemctl daemon-reload' EXIT
+	printf '[Service]\nExecReload=\n%s\n' "$line" | sed "s/^ExecStart=/ExecReload=/; s/start_northd/$1/" >"$reload"
+	systemctl daemon-reload
+	systemctl reload ovn-northd
+}
+
+# Restarts the other daemons whose programs the install has replaced. Asked to exit, ovn-controller-vtep would remove its bindings.
+restart_companions() {
+	for daemon in ovn-ic ovn-controller-vtep; do
+		for pid in $(pidof "$daemon"); do
+			case $(readlink "/proc/$pid/exe") in
+			*" (deleted)")
+				systemctl is-active --quiet "$daemon" || continue
+				[ "$daemon" = ovn-ic ] || systemctl kill --signal=KILL "$daemon"
+				systemctl restart "$daemon"
+				break
+				;;
+			esac
+		done
+	done
 }
 
 # A raft member converts the cluster's schema when it starts, which crashes
@@ -175,22 +213,31 @@ restart_databases() {
 		done
 	fi
 	forbid_conversion
-	systemctl restart $(database_units)
+	units=$(database_units)
+	if [ "$units" = ovn-northd ]; then restart_part restart_ovsdb; else systemctl restart $units; fi
 }
 
 restart_northd() {
 	for unit in $(database_units); do
 		remove_option "$unit"
 	done
-	# Debian's unit would also stop the databases, and would not start them again.
-	if [ "$manager" = apt ]; then
-		trap 'remove_option ovn-northd' EXIT
-		add_option ovn-northd ExecStop --ovn-manage-ovsdb=no
+	if [ "$(database_units)" = ovn-northd ]; then
+		restart_part "restart_northd --ovn-manage-ovsdb=no"
+	else
+		# Debian's unit would also stop the databases, and would not start them again.
+		if [ "$manager" = apt ]; then
+			trap 'remove_option ovn-northd' EXIT
+			add_option ovn-northd ExecStop --ovn-manage-ovsdb=no
+		fi
+		systemctl restart ovn-northd
 	fi
-	systemctl restart ovn-northd
+	restart_companions
 }
 
-restart() { systemctl restart ovn-controller; }
+restart() {
+	systemctl restart ovn-controller
+	restart_companions
+}
 
 running_package() {
 	"${manager}_find" "$1"

@@ -3,7 +3,10 @@ package ovn
 import (
 	"crypto/rand"
 	"fmt"
+	"slices"
+	"time"
 
+	"terraform.local/terraform-provider-upgrade/internal/ovn/ctl"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -20,6 +23,8 @@ type record struct {
 	Unverified string `json:"unverified,omitempty"`
 	// Central is set from the backups until central is proved.
 	Central *centralProgress `json:"central,omitempty"`
+	// FrozenSince is when the first new northd started. It is set until the last chassis is upgraded.
+	FrozenSince time.Time `json:"frozen_since,omitzero"`
 }
 
 type centralProgress struct {
@@ -33,13 +38,32 @@ type centralProgress struct {
 	// Restarted holds the goal for which each host's databases have restarted.
 	// Their version cannot show it, since ovsdb-server belongs to Open vSwitch.
 	Restarted map[string]string `json:"restarted"`
+	// Relays has those that ran on each host before its restart, so that one that stays down is missed by the next apply too.
+	Relays map[string][]ctl.Relay `json:"relays,omitempty"`
+}
+
+func (p *centralProgress) noteRelays(name string, running []ctl.Relay) {
+	for _, relay := range running {
+		if p.Relays == nil {
+			p.Relays = map[string][]ctl.Relay{}
+		}
+		if !slices.Contains(p.Relays[name], relay) {
+			p.Relays[name] = append(p.Relays[name], relay)
+		}
+	}
 }
 
 func (r *record) markUnverified() { r.Unverified = rand.Text() }
 
+func (r *record) markFrozen() {
+	if r.FrozenSince.IsZero() {
+		r.FrozenSince = time.Now().UTC()
+	}
+}
+
 // setGoal forgets a host in flight whose databases run, since the new goal may need nothing of it.
 func (r *record) setGoal(s *observation) {
-	r.Goal = s.policy.goal()
+	r.Goal, r.FrozenSince = s.policy.goal(), time.Time{}
 	if r.Central != nil && len(troubles(s.central, bothDatabases)) == 0 {
 		r.Central.InFlight = ""
 	}

@@ -27,7 +27,9 @@ func TestARollKeepsToItsWindowsUntilItReachesCentral(t *testing.T) {
 		"Then ovn-controller restarts on 2 chassis, with its flows kept. No host reboots.")
 	preview, err := ovn.Chassis{Deployment: b.open()}.Preflight(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, []step.Warning{{Summary: "2 chassis will be upgraded", Detail: "Order: hv1, hv2, one at a time."}}, preview)
+	assert.Equal(t, []step.Warning{{Summary: "2 chassis will be upgraded", Detail: "Order: hv1, hv2, one at a time.\n" +
+		"Once central is upgraded, 2 chassis are frozen, and wait their turn 1 at a time. Traffic goes on, " +
+		"but a new port on one stays down until then. A larger max_unavailable shortens that."}}, preview)
 
 	err = b.gate().Run(t.Context())
 	require.ErrorContains(t, err, window.Paused)

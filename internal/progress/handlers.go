@@ -23,6 +23,7 @@ type Event struct {
 	Phase      string
 	WaitingFor string
 	AtRest     bool
+	Finding    bool
 	Done       int64
 	Total      int64
 	Left       time.Duration
@@ -113,6 +114,8 @@ func (h eventHandler) Handle(ctx context.Context, record slog.Record) error {
 			event.WaitingFor = attr.Value.String()
 		case KeyAtRest:
 			event.AtRest = attr.Value.Bool()
+		case KeyFinding:
+			event.Finding = attr.Value.Bool()
 		case KeyDone:
 			event.Done = attr.Value.Int64()
 		case KeyTotal:

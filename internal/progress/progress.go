@@ -22,6 +22,8 @@ const (
 	KeyWaitingFor = "waiting_for"
 	// KeyAtRest is true when nothing is being done to the unit.
 	KeyAtRest = "at_rest"
+	// KeyFinding is true when the phase is a figure that the step has measured.
+	KeyFinding = "finding"
 	// KeySecondsLeft is the estimated time until all units are done.
 	KeySecondsLeft = "seconds_left"
 	// KeyTimeoutSeconds is the time until the current wait gives up.
@@ -90,6 +92,11 @@ func Phase(ctx context.Context, phase string) { enter(ctx, phase) }
 
 // Rest reports a state that work has reached, such as "done", in which no time is spent.
 func Rest(ctx context.Context, state string) { enter(ctx, state, slog.Bool(KeyAtRest, true)) }
+
+// Finding reports a figure that belongs in a summary of the run.
+func Finding(ctx context.Context, words string) {
+	enter(ctx, words, slog.Bool(KeyAtRest, true), slog.Bool(KeyFinding, true))
+}
 
 func enter(ctx context.Context, phase string, extra ...slog.Attr) {
 	s := scopeOf(ctx)

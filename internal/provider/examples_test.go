@@ -23,7 +23,7 @@ const (
 )
 
 // servedSamples are the samples whose every attribute the provider has. The others describe what is still to be built.
-var servedSamples = []string{"cadence", "config-dir", "kubernetes-version", "network-function", "node-replacement", "ovn", "patching"}
+var servedSamples = []string{"cadence", "config-dir", "kubernetes-version", "network-function", "node-replacement", "ovn", "patching", "quorum-service"}
 
 func TestConfigurationsValidate(t *testing.T) {
 	binaries := t.TempDir()

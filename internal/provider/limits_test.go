@@ -140,6 +140,9 @@ func oversized(t *testing.T, typ tftypes.Type, text string) map[string]tftypes.V
 		}
 		return map[string]tftypes.Value{"10001 entries": tftypes.NewValue(typ, many), bytes: tftypes.NewValue(typ, map[string]tftypes.Value{text: unknown})}
 	default:
+		if typ.Is(tftypes.DynamicPseudoType) {
+			return oversized(t, tftypes.String, text)
+		}
 		require.Equal(t, tftypes.String, typ, "this type needs a limit")
 		return map[string]tftypes.Value{bytes: tftypes.NewValue(typ, text)}
 	}

@@ -31,8 +31,8 @@ func (upgradeProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp 
 				"so give each provider block its own. It quotes errors, and with them the output of failed commands."),
 			"skip_permission_check": schema.BoolAttribute{
 				Optional: true,
-				MarkdownDescription: "Let a plan pass under a Kubernetes identity that can only read. Apply still checks its own " +
-					"permissions before it takes a hold. Defaults to false.",
+				MarkdownDescription: "Let a plan pass with less access than apply has: a Kubernetes identity that can only read, or a login that " +
+					"hosts refuse. Apply still checks its own permissions before it takes a hold. Defaults to false.",
 			},
 		},
 	}

@@ -189,7 +189,7 @@ func (b *bed) stall() (cancel context.CancelFunc, result <-chan error) {
 	ctx, cancel := context.WithCancel(progress.WithHandlers(b.context(), progress.Lines(&own)))
 	done := make(chan error, 1)
 	go func() { done <- built.Run(ctx) }()
-	b.eventually(func() bool { return strings.Contains(own.String(), "waiting for Deployment upf") })
+	b.eventually(func() bool { return strings.Contains(own.String(), "waiting for its objects to be ready") })
 	return cancel, done
 }
 

@@ -106,7 +106,7 @@ func (h *hosts) test() {
 	require.NoError(h.t, err)
 	assert.LessOrEqual(h.t, down, 1)
 	for name := range after.Files {
-		assert.NotRegexp(h.t, `/records/[^.]|/\.terraform-provider-upgrade`, name, "a record or a lease is left")
+		assert.NotRegexp(h.t, `/records/[^.]|/\.terraform-provider-upgrade/`, name, "a record or a lease is left")
 	}
 	h.assertMigrated(after.Files)
 	require.NotEmpty(h.t, before.Files.below(h.backupDir))

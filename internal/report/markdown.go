@@ -99,6 +99,9 @@ func writeSteps(page *bytes.Buffer, steps []*Step, now time.Time) {
 	var problems strings.Builder
 	for _, s := range steps {
 		outcome := map[string]string{"": "⏳ running, or killed", "succeeded": "✅ ", "paused": "⏸️ ", "failed": "❌ "}[s.outcome] + s.outcome
+		for _, finding := range s.findings {
+			fmt.Fprintf(&problems, "\n**%s**: %s.\n", text(s.name), text(finding))
+		}
 		if s.problem != "" {
 			fmt.Fprintf(&problems, "\n**%s**\n\n    %s\n", text(s.name), strings.ReplaceAll(fmt.Sprintf("%.*s", longestError, newlines.Replace(s.problem)), "\n", "\n    "))
 		}

@@ -36,6 +36,7 @@ type Step struct {
 	// outcome is as step.Outcome gives it, or empty while it runs.
 	outcome, problem string
 	units            []*unit
+	findings         []string
 }
 
 // unit has no name if it stands for the step's own work.
@@ -74,6 +75,10 @@ func (s *Step) Handler() slog.Handler {
 }
 
 func (s *Step) add(event progress.Event) {
+	if event.Finding {
+		s.findings = append(s.findings, event.Phase)
+		return
+	}
 	i := slices.IndexFunc(s.units, func(u *unit) bool { return u.name == event.Unit })
 	if i < 0 {
 		i, s.units = len(s.units), append(s.units, &unit{name: event.Unit})

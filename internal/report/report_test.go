@@ -130,3 +130,13 @@ func TestAStepThatNeverEndsIsShownSo(t *testing.T) {
 	_, err = report.New(filepath.Join(path, "below a file")).Start("ovn_central", "")
 	require.Error(t, err)
 }
+
+func TestAFindingFollowsTheSteps(t *testing.T) {
+	page := pageAfter(t, func(t *testing.T, run *report.Report) {
+		step, err := run.Start("ovn_chassis", "")
+		require.NoError(t, err)
+		progress.Finding(progress.WithHandlers(t.Context(), step.Handler()), "the longest freeze was 9s, on hv2")
+		require.NoError(t, step.End(nil))
+	})
+	assert.Contains(t, page, "|\n\n**ovn_chassis**: the longest freeze was 9s, on hv2.\n")
+}

@@ -118,7 +118,7 @@ func (h *hosts) remains(release string) (found []string) {
 	entries, err := os.ReadDir(h.lab.ConfigDir)
 	require.NoError(h.t, err)
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".terraform") || strings.HasPrefix(entry.Name(), "system.json.") {
+		if entry.Name() == ".terraform-provider-upgrade" || strings.HasPrefix(entry.Name(), "system.json.") {
 			found = append(found, entry.Name()+" is left")
 		}
 	}

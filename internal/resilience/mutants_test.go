@@ -19,7 +19,7 @@ import (
 type removal struct{ file, old, new string }
 
 var removals = []removal{
-	{"nodepool/update/service.go", "return n.drainer.Drain(ctx, n.node.Name)", "return nil"},
+	{"nodepool/update/service.go", "err := n.drainer.Drain(ctx, n.node.Name);", "err := error(nil);"},
 	{"rollout/gate.go", "if available > s.Floor {", "if available >= 0 {"},
 	{"rollout/scheduler.go", "max(s.BatchSize, 1)", "9 + s.BatchSize"},
 	{"nodepool/record/marks.go", "	if m.Hold.Pinned {\n		restore(", "	if false {\n		restore("},

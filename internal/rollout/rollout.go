@@ -81,6 +81,8 @@ type Roll struct {
 	Health func(ctx context.Context) error
 	// Finish (optional) follows Health, and ends a unit.
 	Finish func(ctx context.Context, unit string) error
+	// Diagnose (optional) says more about a unit that has failed, for its error.
+	Diagnose func(ctx context.Context, unit string) string
 	// Withdraw (optional) takes a unit out of service again when Health fails after it.
 	Withdraw func(ctx context.Context, unit string) error
 }

@@ -25,6 +25,9 @@ func (s *scheduler) start(ctx context.Context, unit Unit, work func(context.Cont
 		if result.unit = unit; result.err != nil {
 			s.halted.Store(true)
 		}
+		if result.err != nil && !result.unhealthy && s.Diagnose != nil && ctx.Err() == nil {
+			result.err = step.WithNote(result.err, s.Diagnose(ctx, unit.Name))
+		}
 		switch {
 		case result.err == nil:
 			s.tally.Finish()

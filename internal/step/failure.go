@@ -36,6 +36,8 @@ const (
 	Paused = "Paused"
 	// KindApproval is that of a pause whose one object is the ID that would end it.
 	KindApproval = "approval"
+	// KindDenied is that of a changed host key, a refused login, a refused sudo, or a way to a host that cannot be taken.
+	KindDenied = "denied"
 )
 
 // Outcome is "succeeded", "failed", or "paused" if err holds pauses and nothing else.
@@ -136,8 +138,20 @@ func OfUnit(kind, name, failed string, err error, remedy string) error {
 	return Conclude(errors.Join(named...), summary, remedy)
 }
 
+// Denials is the part of err that has KindDenied, or nil.
+func Denials(err error) error {
+	var denials []error
+	for _, failure := range Failures(err, "") {
+		if failure.Kind == KindDenied {
+			denials = append(denials, failure)
+		}
+	}
+	return errors.Join(denials...)
+}
+
 // Uncertain has the words of err, and is no Failure. It is for a plan that cannot tell whether the fault will matter.
-func Uncertain(err error) error { return errors.New(err.Error()) }
+// Denials are the exception, and are kept as they are: no host that is down or not yet made gives one.
+func Uncertain(err error) error { return cmp.Or(Denials(err), errors.New(err.Error())) }
 
 // WithHeld is err as Failures, of which the last also says what stays out of its normal state.
 func WithHeld(err error, summary string, held []string) error {
@@ -150,6 +164,19 @@ func WithHeld(err error, summary string, held []string) error {
 			failure = &last
 		}
 		joined[i] = failure
+	}
+	return errors.Join(joined...)
+}
+
+// WithNote adds a paragraph to the cause of err's first Failure.
+func WithNote(err error, note string) error {
+	var joined []error
+	for i, failure := range Failures(err, "The step failed") {
+		if own := *failure; i == 0 && note != "" {
+			own.Cause = errors.Join(own.Cause, errors.New(note))
+			failure = &own
+		}
+		joined = append(joined, failure)
 	}
 	return errors.Join(joined...)
 }

@@ -38,9 +38,14 @@ type Options struct {
 	// Sudoers, when set, installs a real sudo with these rules, and makes User an
 	// ordinary user named ops. It needs root.
 	Sudoers string
+	// Password is that of ops. Each time sudo checks one, the file PasswordAttempts in Dir gets a line.
+	Password string
 	// IP is the loopback address to listen on, if not 127.0.0.1.
 	IP string
 }
+
+// PasswordAttempts is a file in a server's Dir.
+const PasswordAttempts = "password-attempts"
 
 // Server is a running sshd.
 type Server struct {
@@ -90,7 +95,7 @@ func Run(ctx context.Context, dir string, options Options) (*Server, error) {
 	script := "exec " + shellescape.QuoteCommand([]string{program, "-f", s.path("sshd_config"), "-E", s.path("sshd.log")}) + ` "$1"`
 	s.command = []string{"sh", "-c", script, "sh"}
 	if os.Geteuid() == 0 {
-		mounts, err := s.mounts(ctx, files, options.Sudoers)
+		mounts, err := s.mounts(ctx, files, options)
 		if err != nil {
 			return nil, err
 		}
@@ -160,19 +165,23 @@ PermitOpen 127.0.0.1:*
 }
 
 // mounts adds the files of root's mount namespace, and returns the script that furnishes it.
-func (s *Server) mounts(ctx context.Context, files map[string]file, sudoers string) (string, error) {
+func (s *Server) mounts(ctx context.Context, files map[string]file, options Options) (string, error) {
 	files["etc/passwd"] = file{fmt.Sprintf("root:x:0:0::%s:/bin/sh\nsshd:x:101:65534::/:/bin/false\nops:x:61000:65534::/:/bin/sh\n", s.Dir), 0o644}
 	files["etc/shadow"] = file{"root:*:1::::::\nops:*:1::::::\n", 0o600}
 	script := "cd " + shellescape.Quote(s.Dir) + "\nmount -n -t tmpfs tmpfs /run\nmkdir -m 755 /run/sshd\n"
-	if sudoers != "" {
+	if options.Sudoers != "" {
 		sudo, err := toolchain.DebianRoot(ctx, "sudo")
 		// sshd reads authorized_keys as the user.
 		if err := errors.Join(err, os.Chmod(s.Dir, 0o755), os.Chmod(filepath.Dir(s.Dir), 0o755)); err != nil {
 			return "", err
 		}
 		s.User = "ops"
-		files["etc/sudoers"] = file{"Defaults !fqdn, !syslog\n" + sudoers + "\n", 0o440}
-		files["etc/pam.d/sudo"] = file{"auth required pam_deny.so\naccount required pam_permit.so\nsession required pam_permit.so\n", 0o644}
+		files["etc/sudoers"] = file{"Defaults !fqdn, !syslog\n" + options.Sudoers + "\n", 0o440}
+		files["password"] = file{options.Password, 0o600}
+		files["etc/check-password"] = file{"#!/bin/sh\ncd " + shellescape.Quote(s.Dir) + "\ntyped=$(/usr/bin/tr -d '\\0')\n[ -n \"$typed\" ] && echo tried >>" +
+			PasswordAttempts + " && [ \"$typed\" = \"$(/bin/cat password)\" ]\n", 0o755}
+		files["etc/pam.d/sudo"] = file{"auth required pam_exec.so quiet seteuid expose_authtok /etc/check-password\nauth required pam_permit.so\n" +
+			"account required pam_permit.so\nsession required pam_permit.so\n", 0o644}
 		script += "mount -n -t overlay -o lowerdir=etc:/etc overlay /etc\n" +
 			"mount -n -t overlay -o " + shellescape.Quote("lowerdir=/usr:"+sudo+"/usr") + " overlay /usr\n" +
 			"mkdir -p var/lib\nmount -n --bind var/lib /var/lib\n"

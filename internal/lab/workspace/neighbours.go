@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 )
+
+var siblingModule = regexp.MustCompile(`source\s*=\s*"\.\./([\w-]+)"`)
 
 const helmProviderVersion = "3.1.2"
 
@@ -21,7 +24,14 @@ func (w Workspace) addNeighbours(ctx context.Context, parent string) error {
 			return err
 		}
 	}
-	if main, _ := os.ReadFile(filepath.Join(w.Dir, "main.tf")); !bytes.Contains(main, []byte(`provider "helm"`)) {
+	main, _ := os.ReadFile(filepath.Join(w.Dir, "main.tf")) // A configuration may have none.
+	for _, sibling := range siblingModule.FindAllSubmatch(main, -1) {
+		name := string(sibling[1])
+		if err := os.CopyFS(filepath.Join(w.root, name), os.DirFS(filepath.Join(parent, name))); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	if !bytes.Contains(main, []byte(`provider "helm"`)) {
 		return nil
 	}
 	bin, err := toolchain.Extra(ctx, "terraform-provider-helm="+helmProviderVersion)

@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/kube"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/evict"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
+	"terraform.local/terraform-provider-upgrade/internal/nodepool/roster"
+	"terraform.local/terraform-provider-upgrade/internal/parallel"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -79,4 +84,27 @@ func (p Pool) unreadable(err error) error {
 		return err
 	}
 	return &step.Failure{Kind: "permission", Summary: "Pool " + p.Target.Name + " lacks permissions", Cause: err, Remedy: "Grant it, then plan again."}
+}
+
+// checkLogins fails on outdated nodes that deny access over SSH. One that does not answer in time is left to the apply.
+func (p Pool) checkLogins(ctx context.Context, now *roster.Roster) error {
+	const patience = 15 * time.Second
+	access := p.Target.NodeAccess
+	if access == nil || access.SSH == nil {
+		return nil
+	}
+	dialer, err := p.SSH()
+	if err != nil {
+		return nil // checkAccess reports it.
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	nodes, causes := now.Outdated(), map[string]error{}
+	for i, err := range parallel.Map(nodes, func(node record.Node) error {
+		_, err := dialer.Host(node.Name, kube.NodeAddress(node.Node, access.AddressType())).Run(ctx, host.Command{Script: "true"})
+		return step.Denials(err)
+	}) {
+		causes[nodes[i].Name] = err
+	}
+	return host.Unreadable(causes)
 }

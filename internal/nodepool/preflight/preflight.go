@@ -81,7 +81,7 @@ func (p Pool) run(ctx context.Context, checkClaim func(*roster.Roster) error) (P
 	preview, simulation, err := p.simulate(now, drainer)
 	err = errors.Join(err, p.checkSkew(ctx, p.PlannedServers))
 	if !p.PlanOnlyReads {
-		err = errors.Join(err, p.checkPermissions(ctx, simulation))
+		err = errors.Join(err, p.checkPermissions(ctx, simulation), p.checkLogins(ctx, now))
 	}
 	return preview, slices.Concat(warnings, simulation.Warnings, controlPlaneWarnings(drainer.View(), now), drainer.RequestWarnings(ctx, preview.Nodes)), err
 }

@@ -113,9 +113,9 @@ func TestEachNodeHasOneRole(t *testing.T) {
 	}
 }
 
-func TestTheThreeFactsOfANode(t *testing.T) {
+func TestTheFactsOfANode(t *testing.T) {
 	t.Parallel()
-	const load, available = 1, 2
+	const load, available, extra = 1, 2, 4
 	untouched, touched := recordOf(&record.Unit{}, ""), recordOf(&record.Unit{Touched: true}, "")
 	for name, test := range map[string]struct {
 		node     *corev1.Node
@@ -134,12 +134,12 @@ func TestTheThreeFactsOfANode(t *testing.T) {
 		"half changed, with pods":    {node: newNode("w", ourCordon), rec: touched, pods: true, progress: rollout.Begun, facts: load},
 		"awaiting health":            {node: newNode("w", proven(2)), rec: touched, progress: rollout.OnTrial, facts: load | available},
 		"reverted while it serves":   {node: newNode("w", proven(3)), rec: touched, progress: rollout.Begun, facts: load | available},
-		"a new surge node":           {node: newNode("w", ourCordon), rec: recordOf(nil, record.SurgeAdded), progress: rollout.Behind},
-		"a surge node that got pods": {node: newNode("w", ourCordon), rec: recordOf(nil, record.SurgeAdded), pods: true, progress: rollout.Behind, facts: load},
+		"a new surge node":           {node: newNode("w", ourCordon), rec: recordOf(nil, record.SurgeAdded), progress: rollout.Behind, facts: extra},
+		"a surge node that got pods": {node: newNode("w", ourCordon), rec: recordOf(nil, record.SurgeAdded), pods: true, progress: rollout.Behind, facts: load | extra},
 		"a surge node in service":    {node: newNode("w", proven(2)), rec: recordOf(nil, record.SurgeServing), progress: rollout.Done, facts: load | available},
 	} {
 		now := must(roster.New(newTarget(2, nil), test.rec, []*corev1.Node{test.node, newNode("outdated")}, isSpare))
-		want := rollout.Unit{Name: "w", Progress: test.progress, CarriesLoad: test.facts&load != 0, Available: test.facts&available != 0}
+		want := rollout.Unit{Name: "w", Progress: test.progress, CarriesLoad: test.facts&load != 0, Available: test.facts&available != 0, Extra: test.facts&extra != 0}
 		assert.Contains(t, now.Updates(func(string) bool { return test.pods }), want, name)
 	}
 }

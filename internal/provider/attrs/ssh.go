@@ -12,6 +12,8 @@ func SSH() schema.Attribute {
 	override["address"] = sshText("Where to reach the host, instead of the address that a resource has for it.")
 
 	attributes := sshHost()
+	attributes["config_file"] = sshText("An OpenSSH configuration, such as `~/.ssh/config`. It fills what the other settings leave unset, " +
+		"and an address may then be one of its aliases.")
 	attributes["hosts"] = schema.MapNestedAttribute{
 		Optional:            true,
 		MarkdownDescription: "The settings in which a host differs, by the name of the node or host.",
@@ -19,7 +21,7 @@ func SSH() schema.Attribute {
 	}
 	return schema.SingleNestedAttribute{
 		Optional: true,
-		MarkdownDescription: "How to log in to hosts. A login needs a user, a key or the agent, and `known_hosts_file` or `host_key`. " +
+		MarkdownDescription: "How to log in to hosts. A login needs `config_file`, or else a user, a key or the agent, and `known_hosts_file` or `host_key`. " +
 			"See the [guide to hosts](guides/hosts.md).",
 		Attributes: attributes,
 	}
@@ -32,8 +34,9 @@ func sshHost() map[string]schema.Attribute {
 	attributes := sshLogin()
 	attributes["sudo"] = schema.BoolAttribute{
 		Optional:            true,
-		MarkdownDescription: "Run commands through `sudo -n`, which must not ask for a password. Defaults to false.",
+		MarkdownDescription: "Run commands through `sudo`. Defaults to whether `sudo_password` is set.",
 	}
+	attributes["sudo_password"] = sshSecret("The password to give if sudo asks for one. Take it from an ephemeral value, which no saved plan keeps.")
 	attributes["bastion"] = schema.SingleNestedAttribute{
 		Optional:            true,
 		MarkdownDescription: "A machine to connect through. It inherits what it does not set from `ssh`, apart from `host_key`.",

@@ -40,6 +40,7 @@ func inputs() attrs.Attributes {
 		"policy": attrs.Object("When a release should be taken.", attrs.Attributes{
 			"min_age_months":  count("A release's window opens this many months after its date. From 0 to 120. Defaults to 1."),
 			"max_age_months":  count("The window's last day is this many months after the date. From 0 to 120. Defaults to 3."),
+			"lts_only":        attrs.Flag("Only LTS (SLURP) releases have windows, and `releases_behind` counts only them. Defaults to false."),
 			"releases_behind": count("With N, a release's window runs from the date of the Nth release after it. From 0 to 100. Defaults to 0."),
 		}),
 		"hop_rule": attrs.Text("What one upgrade may skip: `sequential`, `through_lts`, `lts_to_lts` or `direct`. " +
@@ -53,7 +54,7 @@ func inputs() attrs.Attributes {
 			"lts":          attrs.Flag("It is an LTS or SLURP release. For a built-in product, the default follows from the number."),
 		}),
 		"endoflife_json": attrs.Text("A product's JSON from endoflife.date, in API v1 or as the older array, of at most 4 MiB and 2,000 releases. " +
-			"It overrides the built-in calendar, and `releases` overrides it."),
+			"One that names another product than a built-in one is refused. It overrides the built-in calendar, and `releases` overrides it."),
 		"bundles": attrs.ObjectMap("At most 200 products that ship inside this one, by any name. "+
 			"Each needs `product` and `version`, or `end_of_life`.", attrs.Attributes{
 			"product":     attrs.Text("A product whose calendar is built in."),
@@ -68,6 +69,7 @@ func outputs() attrs.Attributes {
 		"status":         attrs.TextOutput("`current` at or past the target, `overdue` after `due_by`, and otherwise `due`."),
 		"current_series": attrs.TextOutput("The series of `current_version`: its number where it has one, or else its name in lower case."),
 		"target_version": attrs.TextOutput("The newest release whose window has opened, or null if none has."),
+		"target_planned": attrs.FlagOutput("The calendar has the target only as planned, so it may not be out. Null with no target."),
 		"upgrade_path":   attrs.TextListOutput("The fewest supported hops, ending at the target. Empty when `current`."),
 		"window_opens":   attrs.TextOutput("The first day of the target's window, or null."),
 		"window_closes":  attrs.TextOutput("The last day of the target's window, or null."),

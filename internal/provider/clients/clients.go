@@ -122,6 +122,9 @@ func (s *Set) Host(name string, entry host.Entry) (host.Host, error) {
 	return dialer.Host(name, entry.Address), nil
 }
 
+// PlanOnlyReads reports whether plans run with less access than applies.
+func (s *Set) PlanOnlyReads() bool { return s.config.SkipPermissionCheck }
+
 // Leases holds the leases on hosts.
 func (s *Set) Leases() *lease.Keeper { return s.leases }
 

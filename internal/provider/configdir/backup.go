@@ -23,7 +23,7 @@ func NewBackup() resource.Resource {
 	}
 	return stepresource.New(stepresource.Definition[configdir.BackupSpec, *configdir.Backup]{
 		Name: "config_dir_backup",
-		Description: "Takes a tar.gz of a config directory on the first host, once for each `name`, and verifies it by reading it back. " +
+		Description: "Takes a tar.gz of a config directory on the first host, once for each `name` and again after a restore, and verifies it by reading it back. " +
 			"It never overwrites an archive. Destroy keeps the archive. See the [guide to config directories](../guides/config-directories.md).",
 		Timeout: 2 * time.Hour,
 		Inputs: withPlace(attrs.Attributes{

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform.local/terraform-provider-upgrade/internal/hostrollout"
 	"terraform.local/terraform-provider-upgrade/internal/provider/attrs"
@@ -19,7 +20,7 @@ func New() resource.Resource {
 		Name: "host_rollout",
 		Description: "Upgrades a service with your commands: one host first, then `max_unavailable` at a time. A host that runs the " +
 			"target is never touched, and one that an earlier apply left out of service goes first. Destroy does nothing. " +
-			"See the [guide to config directories](../guides/config-directories.md).",
+			"See the [guide to host rollouts](../guides/host-rollouts.md).",
 		Timeout:   12 * time.Hour,
 		Inputs:    attrs.WithWaves("hosts", inputs()),
 		Subject:   hostrollout.Spec.ID,
@@ -47,6 +48,8 @@ func inputs() attrs.Attributes {
 		"allow_downgrade": attrs.Flag("Allow a target that is older than what a host runs. Defaults to false."),
 		"max_unavailable": attrs.Text("How many hosts are upgraded at once: a count, or a percentage that is rounded down to at least 1. " +
 			"Defaults to 1."),
+		"min_available": schema.Int64Attribute{Optional: true, MarkdownDescription: "The fewest hosts that may be serving, such as a quorum. " +
+			"An excluded host counts only while `commands.version` answers on it. Defaults to 0."},
 		"host_timeout": attrs.Duration("How long a started service may take to report the target, and how long each wait for " +
 			"health may take if it has no `deadline`. Defaults to `10m`."),
 		"health":      attrs.Health(false),
@@ -57,12 +60,14 @@ func inputs() attrs.Attributes {
 			attrs.Attributes{
 				"version": attrs.RequiredCommand("Prints the version that is running and nothing else, and fails when the service is down. " +
 					"It also runs during plan."),
-				"prepare": attrs.Command("Downloads or checks, on every host that is behind, before any leaves."),
-				"leave":   attrs.Command("Takes the host out of service, as at a load balancer."),
-				"stop":    attrs.Command("Stops the service."),
-				"install": attrs.RequiredCommand("Installs the target."),
-				"start":   attrs.Command("Starts the service."),
-				"rejoin":  attrs.Command("Puts the host back into service, once it runs the target and has passed `unit_health`."),
+				"is_leader": attrs.Command("Exits 0 on the leader, which goes last. It is asked before each choice of a host, and during plan."),
+				"diagnose":  attrs.Command("Runs on a host that has failed. The error quotes the end of its output."),
+				"prepare":   attrs.Command("Downloads or checks, on every host that is behind, before any leaves."),
+				"leave":     attrs.Command("Takes the host out of service, as at a load balancer."),
+				"stop":      attrs.Command("Stops the service."),
+				"install":   attrs.RequiredCommand("Installs the target."),
+				"start":     attrs.Command("Starts the service."),
+				"rejoin":    attrs.Command("Puts the host back into service, once it runs the target and has passed `unit_health`."),
 			}),
 	}
 }

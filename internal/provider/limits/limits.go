@@ -108,7 +108,7 @@ func (l limit) measure(path string, value tftypes.Value) (size, error) {
 		total, err = measureObject(path, value)
 	case tftypes.Map:
 		total, err = l.measureMap(path, value)
-	case tftypes.List, tftypes.Set:
+	case tftypes.List, tftypes.Set, tftypes.Tuple:
 		total, err = l.measureList(path, value)
 	default:
 		return l.measureText(path, value)

@@ -58,7 +58,7 @@ func databaseInputs(short string) attrs.Attributes {
 func gateInputs() attrs.Attributes {
 	central, chassis := packageCommands("ovn-northd"), packageCommands("ovn-controller")
 	central["restart_databases"] = attrs.Command("Restarts both database servers at the new version, and leaves ovn-northd running. " +
-		"When `UPGRADE_CLUSTERED` is `true`, they must not convert the schema.")
+		"When `UPGRADE_CLUSTERED` is `true`, they must not convert the schema. Restart any southbound relays of the host here too.")
 	central["restart_northd"] = attrs.Command("Restarts ovn-northd at the new version, once the schema is converted.")
 	chassis["restart"] = attrs.Command("Starts the new ovn-controller, after the provider has ended the old one with its flows kept. " +
 		"It must not restart ovs-vswitchd.")

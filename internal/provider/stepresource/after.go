@@ -42,11 +42,11 @@ func awaitsEarlierStep(ctx context.Context, config tfsdk.Config) bool {
 	return after.IsUnknown() || slices.ContainsFunc(after.Elements(), attr.Value.IsUnknown) || refuseMock(ctx, config) != nil
 }
 
-// excuseMendable turns the failures that an earlier step may mend into warnings.
-func excuseMendable(err error) (warnings []step.Warning, rest error) {
+// excuse turns some failures into warnings.
+func excuse(err error, which func(*step.Failure) bool, unless string) (warnings []step.Warning, rest error) {
 	for _, failure := range step.Failures(err, "") {
-		if failure.Mendable {
-			warnings = append(warnings, step.Warning{Summary: failure.Summary + " yet", Detail: failure.Detail() + "\nThe apply will fail here, unless an earlier step mends that."})
+		if which(failure) {
+			warnings = append(warnings, step.Warning{Summary: failure.Summary + " yet", Detail: failure.Detail() + "\nThe apply will fail here, unless " + unless + "."})
 		} else {
 			rest = errors.Join(rest, failure)
 		}

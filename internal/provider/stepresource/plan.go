@@ -58,6 +58,7 @@ func (r *stepResource[M, S]) ModifyPlan(ctx context.Context, req resource.Modify
 	}
 
 	willRun := !resp.Plan.Raw.Equal(req.State.Raw) || neverRan(ctx, req.State)
+	hasWork := willRun && !isOnlyUnobserved(ctx, req.State, resp.Plan)
 	if willRun {
 		resp.Diagnostics.Append(r.markResultsUnknown(&resp.Plan)...)
 	}
@@ -65,7 +66,7 @@ func (r *stepResource[M, S]) ModifyPlan(ctx context.Context, req resource.Modify
 		resp.Diagnostics.Append(r.checkStableFor(ctx, req, r.StableFor(model))...)
 	}
 	if willRun || r.PreflightEveryPlan {
-		resp.Diagnostics.Append(r.preflight(ctx, req, model)...)
+		resp.Diagnostics.Append(r.preflight(ctx, req, model, hasWork)...)
 	}
 }
 
@@ -127,7 +128,7 @@ func (r *stepResource[M, S]) markResultsUnknown(plan *tfsdk.Plan) diag.Diagnosti
 	return nil
 }
 
-func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyPlanRequest, model M) diag.Diagnostics {
+func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyPlanRequest, model M, hasWork bool) diag.Diagnostics {
 	ctx, cancel, diagnostics := withTimeout(ctx, req.Config, timeouts.Value.Read, defaultReadTimeout)
 	defer cancel()
 
@@ -142,8 +143,12 @@ func (r *stepResource[M, S]) preflight(ctx context.Context, req resource.ModifyP
 	if preflighter, ok := step.Step(built).(step.Preflighter); ok && err == nil {
 		var warnings, excused []step.Warning
 		warnings, err = preflighter.Preflight(ctx)
+		if step.Denials(err) != nil && (!hasWork || r.clients.PlanOnlyReads()) {
+			excused, err = excuse(err, func(failure *step.Failure) bool { return failure.Kind == step.KindDenied }, "it has more access")
+			warnings, excused = append(warnings, excused...), nil
+		}
 		if step.IsFailure(err) && awaitsEarlierStep(ctx, req.Config) {
-			excused, err = excuseMendable(err)
+			excused, err = excuse(err, func(failure *step.Failure) bool { return failure.Mendable }, "an earlier step mends that")
 		}
 		if warnings = append(warnings, excused...); !step.IsFailure(err) {
 			warnings = r.clients.Unshown(r.identify(where, model), warnings)
@@ -174,4 +179,18 @@ func neverRan(ctx context.Context, state tfsdk.State) bool {
 	var receipt *string
 	state.GetAttribute(ctx, path.Root("receipt"), &receipt)
 	return receipt == nil
+}
+
+// isOnlyUnobserved is true of a step that had finished, has the same inputs, and is planned only since the refresh could not see it.
+func isOnlyUnobserved(ctx context.Context, state tfsdk.State, plan tfsdk.Plan) bool {
+	var pending []string
+	if neverRan(ctx, state) || state.GetAttribute(ctx, path.Root("pending"), &pending).HasError() || !slices.Equal(pending, []string{unobserved}) {
+		return false
+	}
+	differences, err := state.Raw.Diff(plan.Raw)
+	return err == nil && !slices.ContainsFunc(differences, func(difference tftypes.ValueDiff) bool {
+		steps := difference.Path.Steps()
+		isComputed := difference.Value2 != nil && !difference.Value2.IsKnown()
+		return len(steps) > 0 && steps[0] != tftypes.AttributeName("pending") && !isComputed
+	})
 }

@@ -14,6 +14,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
+const unobserved = "unknown: the live system could not be observed"
+
 // Read never fails for want of the live system: a failed refresh would block
 // the very apply that repairs it.
 func (r *stepResource[M, S]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -24,7 +26,7 @@ func (r *stepResource[M, S]) Read(ctx context.Context, req resource.ReadRequest,
 	pending, results, err := r.observe(ctx, req)
 	if err != nil {
 		resp.Diagnostics.AddWarning("Cannot observe the live system", err.Error()+"\nThe step counts as pending.")
-		pending = []string{"unknown: the live system could not be observed"}
+		pending = []string{unobserved}
 	}
 	resp.Diagnostics.Append(setValues(ctx, &resp.State, results)...)
 	resp.Diagnostics.Append(setValues(ctx, &resp.State, Values{"pending": pendingList(pending)})...)

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab/ovnlab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/workspace"
 )
 
 func demoOVN(ctx context.Context, provider string) error {
@@ -18,12 +21,18 @@ func demoOVN(ctx context.Context, provider string) error {
 	fmt.Println("  It", careless)
 
 	heading("The same upgrade on new hosts, with the provider")
+	var freeze []byte
 	gated, err := underTraffic(ctx, func(l *ovnlab.Lab) error {
 		w, err := newExample(ctx, l.Dir(), provider, "demo-ovn", l.Variables())
 		if err != nil {
 			return err
 		}
-		return w.apply(ctx, os.Stdout, "-auto-approve")
+		if err := w.apply(ctx, os.Stdout, "-auto-approve"); err != nil {
+			return err
+		}
+		events, err := os.ReadFile(filepath.Join(w.Dir, workspace.ProgressFile))
+		freeze = regexp.MustCompile(`the longest freeze[^"]*`).Find(events)
+		return err
 	})
 	if err != nil {
 		return err
@@ -31,6 +40,7 @@ func demoOVN(ctx context.Context, provider string) error {
 
 	heading("What traffic through a router, an ACL and a load balancer saw")
 	fmt.Printf("  With apt alone:     %s\n  With the provider:  %s\n", careless, gated)
+	fmt.Printf("  New ports had to wait: %s\n", freeze)
 	if len(gated.FirstFailures) > 0 {
 		return fmt.Errorf("the upgrade lost traffic: %s", gated.FirstFailures[0])
 	}
