@@ -48,7 +48,6 @@ type Result struct {
 
 // Err describes a failed command with the end of its output, or is nil.
 func (r Result) Err() error {
-	const shown = 2000
 	if r.ExitCode == 0 {
 		return nil
 	}
@@ -61,8 +60,14 @@ func (r Result) Err() error {
 	if output == "" {
 		return outcome
 	}
-	if len(output) > shown {
-		output = "…" + strings.ToValidUTF8(output[len(output)-shown:], "")
+	return fmt.Errorf("%w: %s", outcome, Ending(output))
+}
+
+// Ending is as much of a command's output as an error quotes.
+func Ending(output string) string {
+	const shown = 2000
+	if len(output) <= shown {
+		return output
 	}
-	return fmt.Errorf("%w: %s", outcome, output)
+	return "…" + strings.ToValidUTF8(output[len(output)-shown:], "")
 }

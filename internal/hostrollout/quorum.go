@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
 	"terraform.local/terraform-provider-upgrade/internal/parallel"
-	"terraform.local/terraform-provider-upgrade/internal/progress"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -93,19 +91,4 @@ func (r *Rollout) leaderLast(ctx context.Context, admitted, inFlight []string) (
 		return "", "the other hosts, since " + admitted[0] + " is the leader"
 	}
 	return admitted[0], ""
-}
-
-func (r *Rollout) diagnose(ctx context.Context, name string) string {
-	const shown = 2000
-	u := r.byName[name]
-	progress.Phase(ctx, "diagnosing")
-	result, err := u.Run(ctx, r.spec.Commands.Diagnose.Command(r.env(u)))
-	if err != nil {
-		return "commands.diagnose could not run: " + err.Error()
-	}
-	output := strings.TrimSpace(result.Stdout + "\n" + result.Stderr)
-	if len(output) > shown {
-		output = "…" + strings.ToValidUTF8(output[len(output)-shown:], "")
-	}
-	return "commands.diagnose on " + name + " ends:\n" + output
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/hostrecord"
@@ -123,6 +124,16 @@ func (r *Rollout) prepare(ctx context.Context, names []string) error {
 		}
 		return r.failure(name, err)
 	})
+}
+
+func (r *Rollout) diagnose(ctx context.Context, name string) string {
+	u := r.byName[name]
+	progress.Phase(ctx, "diagnosing")
+	result, err := u.Run(ctx, r.spec.Commands.Diagnose.Command(r.env(u)))
+	if err != nil {
+		return "commands.diagnose could not run: " + err.Error()
+	}
+	return "commands.diagnose on " + name + " ends:\n" + host.Ending(strings.TrimSpace(result.Stdout+"\n"+result.Stderr))
 }
 
 func (r *Rollout) failure(name string, err error) error {
