@@ -33,7 +33,7 @@ func (d Drain) Observe(ctx context.Context) (step.Status, error) {
 			pending = append(pending, "surge node "+node.Name+": its change was interrupted")
 		}
 		if len(pending) == 0 && now.RollIsSpent() {
-			pending = append(pending, "pool "+p.target.Name+": the holds of its last roll are not released")
+			pending = append(pending, "pool "+p.target.Name+": the taints and annotations of its last roll are not removed")
 		}
 		return pending
 	})
@@ -115,6 +115,11 @@ func (p *Pool) rollOnce(ctx context.Context, now *roster.Roster, transient recor
 	}
 
 	nodes := now.Work().ByName()
+	if p.updates.HasDownloads() {
+		schedule.Fetch = func(ctx context.Context, name string) error {
+			return p.updates.Node(nodes[name].Node, drainer).Download(ctx)
+		}
+	}
 	schedule.Work = func(ctx context.Context, unit rollout.Unit) error {
 		if kubeversion.IsControlPlane(nodes[unit.Name].Node) {
 			release, err := p.takeTurn(ctx, drainer.View(), now, nodes[unit.Name], unit)
@@ -163,7 +168,7 @@ func (p *Pool) awaitResources(ctx context.Context, now *roster.Roster) error {
 	}
 	return parallel.Each(short, func(node record.Node) error {
 		ctx := progress.WithUnit(ctx, node.Name)
-		progress.Phase(ctx, "proving")
+		progress.Phase(ctx, "checking")
 		return update.Failure(node.Name, "lacks resources", p.updates.Node(node.Node, drainer).AwaitResources(ctx),
 			"Mend what provides them, such as a device plugin, or name the node in `exclude`, then apply again.")
 	})

@@ -75,6 +75,9 @@ type Roll struct {
 
 	// Prepare (optional) comes once, before the first unit that is Behind, and gets them all.
 	Prepare func(ctx context.Context, behind []string) error
+	// Fetch (optional) readies a unit that is Behind, and disturbs nothing. It runs a few turns
+	// ahead, while the unit serves. The unit passes the gate only after it.
+	Fetch func(ctx context.Context, unit string) error
 	// Work brings one unit to the target, and into service.
 	Work func(ctx context.Context, unit Unit) error
 	// Health (optional) must pass before the canary, and after each unit's Work.
@@ -118,6 +121,7 @@ func (r Roll) CheckStart(ctx context.Context) error {
 // work in flight finishes, and the errors of all failed units are joined.
 func (r Roll) Run(ctx context.Context) error {
 	s := &scheduler{Roll: r, waiting: r.waiting(), outcomes: make(chan outcome)}
+	s.fetches, s.openFetches = map[string]fetch{}, map[string]context.CancelFunc{}
 	s.tally = progress.NewTally(len(s.waiting))
 	s.resuming = slices.ContainsFunc(s.waiting, resumes)
 	s.run(ctx)

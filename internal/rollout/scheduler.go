@@ -31,6 +31,9 @@ type scheduler struct {
 	finished int
 	stall    *stall
 
+	fetches     map[string]fetch
+	openFetches map[string]context.CancelFunc
+
 	failures []error
 	outcomes chan outcome
 	// halted is set the moment a unit fails, which may be long before its outcome.
@@ -46,7 +49,8 @@ func (s *scheduler) run(ctx context.Context) {
 		s.halted.Store(true)
 		s.failures = append(s.failures, err)
 	}
-	for len(s.inFlight) > 0 {
+	s.abandonFetches()
+	for len(s.inFlight)+len(s.openFetches) > 0 {
 		s.record(ctx, <-s.outcomes)
 	}
 	if len(s.failures) == 0 {
@@ -84,6 +88,9 @@ func (s *scheduler) proceed(ctx context.Context) error {
 			s.await(ctx, changed, nil)
 		case s.isAtRest() && s.waveIsFull():
 			// The last look has found the rest of the wave done.
+		case obstacle == "" && len(s.openFetches) > 0:
+			s.endStall()
+			s.await(ctx, changed, nil)
 		default:
 			if err := s.stand(ctx, obstacle, changed); err != nil {
 				return err
@@ -167,14 +174,22 @@ func (s *scheduler) admit(ctx context.Context) (obstacle string, err error) {
 			return obstacle, nil
 		}
 		unit := s.seen[name]
+		if state, begun := s.fetches[name]; begun && s.needsFetch(unit) {
+			return "", state.err
+		}
 		switch err = s.checkWindow(ctx, unit.NeedsWindow()); {
 		// A unit may have failed while the clock was being read.
 		case err != nil || s.halted.Load():
 		case unit.Progress == Behind && !s.prepared:
 			err = s.prepare(ctx)
+		case s.needsFetch(unit):
+			s.beginFetch(ctx, unit)
+			s.fetchAhead(ctx)
+			return "", nil
 		default:
 			s.waiting = without(s.waiting, name)
 			s.start(ctx, unit, s.do)
+			s.fetchAhead(ctx)
 		}
 	}
 	return "", err
@@ -189,9 +204,11 @@ func (s *scheduler) batchIsFull() bool {
 }
 
 // waveIsFull reports whether the present wave has all its units, done or in hand.
-func (s *scheduler) waveIsFull() bool {
+func (s *scheduler) waveIsFull() bool { return s.roomInWave() <= 0 }
+
+func (s *scheduler) roomInWave() int {
 	inHand := where(slices.Concat(s.inFlight, where(s.waiting, resumes)), func(unit Unit) bool { return !unit.Extra })
-	return s.Stages.Reached+len(inHand) >= s.Stages.allowed(s.Stages.Record)
+	return s.Stages.allowed(s.Stages.Record) - s.Stages.Reached - len(inHand)
 }
 
 // count adds a unit to those at the target.
@@ -240,10 +257,19 @@ func (s *scheduler) next() (name, obstacle string) {
 	if begun := where(admitted, resumes); len(begun) > 0 {
 		admitted = begun
 	}
-	switch {
-	case len(admitted) == 0:
+	if len(admitted) == 0 {
 		return "", obstacle
-	case s.Choose == nil:
+	}
+	if ready := s.beforeFirstFetch(admitted); len(ready) > 0 && len(ready) < len(admitted) {
+		if name, _ := s.choose(ready); name != "" {
+			return name, ""
+		}
+	}
+	return s.choose(admitted)
+}
+
+func (s *scheduler) choose(admitted []Unit) (name, obstacle string) {
+	if s.Choose == nil {
 		return admitted[0].Name, ""
 	}
 	return s.Choose(names(admitted), names(s.inFlight))

@@ -9,12 +9,13 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
-// outcome ends a unit's time in flight.
+// outcome ends a unit's time in flight, or its fetch.
 type outcome struct {
 	unit Unit
 	err  error
 	// unhealthy means that err is that of Health, after the unit's Work.
 	unhealthy bool
+	ofFetch   bool
 }
 
 func (s *scheduler) start(ctx context.Context, unit Unit, work func(context.Context, Unit) outcome) {
@@ -61,6 +62,10 @@ func (r Roll) awaitHealth(ctx context.Context) error {
 }
 
 func (s *scheduler) record(ctx context.Context, result outcome) {
+	if result.ofFetch {
+		s.recordFetch(result)
+		return
+	}
 	s.inFlight = without(s.inFlight, result.unit.Name)
 	switch {
 	case result.unhealthy:

@@ -11,7 +11,8 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/rollout"
 )
 
-// InPlace takes the node from wherever an earlier run left it to back in service. It does not disturb one that is on trial.
+// InPlace takes the node from wherever an earlier run left it to back in service. It does not disturb
+// one that is on trial. One that is behind must have had its Download, if the pool has any.
 func (n *NodeUpdate) InPlace(ctx context.Context, from rollout.Progress) error {
 	marks, err := record.ReadMarks(n.node)
 	if err != nil {
@@ -35,7 +36,8 @@ func (n *NodeUpdate) InPlace(ctx context.Context, from rollout.Progress) error {
 		run    func(context.Context) error
 		failed string
 	}
-	stages := []stage{{n.customise, "cannot be customised"}, {n.reboot, "cannot be rebooted"}}
+	customise := func(ctx context.Context) error { return n.customise(ctx, from) }
+	stages := []stage{{customise, "cannot be customised"}, {n.reboot, "cannot be rebooted"}}
 	if from == rollout.OnTrial {
 		stages = nil
 	}
@@ -49,7 +51,7 @@ func (n *NodeUpdate) InPlace(ctx context.Context, from rollout.Progress) error {
 
 // customise empties the node only once a change turns out to be needed, so
 // that a revert is not held up by whatever blocked the drain.
-func (n *NodeUpdate) customise(ctx context.Context) error {
+func (n *NodeUpdate) customise(ctx context.Context, from rollout.Progress) error {
 	node, err := n.pool.Store.EditNode(ctx, n.node, (*record.Node).Cordon)
 	if err != nil || n.unit.Customised {
 		return err
@@ -61,8 +63,10 @@ func (n *NodeUpdate) customise(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := n.download(ctx, node); err != nil {
-		return err
+	if from != rollout.Behind {
+		if err := n.download(ctx, node, n.unit.Attempt); err != nil {
+			return err
+		}
 	}
 	for _, change := range n.config.Changes {
 		needed, err := n.needs(ctx, change, node.Member.Proven)
@@ -92,19 +96,6 @@ func (n *NodeUpdate) checkAccess(ctx context.Context, change nodeconfig.Change) 
 	}
 	_, err := n.machine.check(ctx, nodeconfig.Change{Name: "node_access", Script: nodeconfig.Script{Check: "true"}})
 	return err
-}
-
-// download spares the drain the time, and finds a package or a device that cannot be had while the pods still run.
-func (n *NodeUpdate) download(ctx context.Context, node record.Node) error {
-	for _, change := range node.Unproven(n.pool.Target.Config) {
-		if download, ok := change.Download(); ok && n.machine.remote {
-			progress.Phase(ctx, "preparing "+change.Name)
-			if err := n.run(ctx, download.Name, download.Command(n.machine.env)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (n *NodeUpdate) needs(ctx context.Context, change nodeconfig.Change, proven []string) (bool, error) {

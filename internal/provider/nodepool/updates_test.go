@@ -67,6 +67,16 @@ func TestMonthlyUpdates(t *testing.T) {
 	unreachable := apply("2027-02", "mv /srv/repository /srv/away", "")
 	unreachable.ExpectError = acctest.Says("Cannot use system_updates on node "+node.Name, "the package indexes cannot be refreshed")
 
+	dropped := apply("2027-03", "true", "")
+	dropped.ExpectError, dropped.PostApplyFunc = acctest.Says("Node "+node.Name+" cannot be prepared", "cannot be downloaded"), nil
+	dropped.PreConfig = func() {
+		on("version=3; " + publishPatch + " && rm 3.deb")
+		// Destroy would leave a cordon on a node that was begun.
+		t.Cleanup(func() {
+			assert.Empty(t, cluster.Kubectl(t, "get", "node", node.Name, "--output=jsonpath={.spec.unschedulable}"))
+		})
+	}
+
 	var watcher sync.WaitGroup
 	t.Cleanup(watcher.Wait)
 	rebooting := apply("2027-02", "true", "2 drained drained rebooted")
@@ -90,6 +100,7 @@ func TestMonthlyUpdates(t *testing.T) {
 		apply("2027-01", "true", "2 drained"),
 		unreachable,
 		rebooting,
+		dropped,
 	}})
 	assert.Equal(t, 2, node.Boots())
 }
