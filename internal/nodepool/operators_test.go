@@ -156,8 +156,10 @@ func TestModelOfCloudNativePG(t *testing.T) {
 		ready := o.readyPods(nil)
 		open := slices.DeleteFunc(slices.Clone(ready), func(pod corev1.Pod) bool { return o.cordoned(pod.Spec.NodeName) })
 		if len(ready) == 3 && len(open) > 0 && !slices.ContainsFunc(open, func(pod corev1.Pod) bool { return pod.Name == leader }) {
-			role(open[0].Name, "primary")
+			// A budget that had a pod too many, even for a moment, would allow an eviction too many.
+			role(open[0].Name, "promoting")
 			role(leader, "replica")
+			role(open[0].Name, "primary")
 			leader = open[0].Name
 			switchovers.Add(1)
 		}
