@@ -28,7 +28,9 @@ func TestSlowKillsAtEachPhaseResume(t *testing.T) {
 	for kills := 0; ; kills++ {
 		killed, output, err := b.applyUntil(applying(), func(e event) bool {
 			ours := e.Step == "kubernetes_control_plane" && (e.Unit == "cp1" || e.Unit == "cp3" && e.Phase == "running kubeadm") || e.Unit == "w1"
-			isNew := ours && !killedAt[e] && !slices.Contains([]string{"prepared", "inspecting", "outdated", "done"}, e.Phase)
+			// A resumed hop saves another snapshot, whose name is in the phase.
+			atRest := strings.HasPrefix(e.Phase, "saved ") || slices.Contains([]string{"prepared", "inspecting", "outdated", "done"}, e.Phase)
+			isNew := ours && !killedAt[e] && !atRest
 			killedAt[e] = true
 			if isNew {
 				t.Log("killed at", e)
