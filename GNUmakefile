@@ -80,7 +80,7 @@ endif
 # make bench BENCHFLAGS='-test.bench=Pool -runs=1 -only-provider'; see internal/bench for more.
 bench:
 	go test -c -o bin/bench ./internal/bench
-	@cd internal/bench && ../../bin/bench -test.run='^$$' -test.bench=. -test.benchtime=1x -picture=../../bin/pool.svg $(BENCHFLAGS)
+	@cd internal/bench && ../../bin/bench -test.run='^$$' -test.bench=. -test.benchtime=1x -pictures=../../bin $(BENCHFLAGS)
 
 # Check the Go code, the examples' format, the workflows and the release's configuration. golangci-lint's
 # cache holds the paths of the checkout that filled it, and its exclusions miss those of another.

@@ -174,7 +174,7 @@ func TestEtcdLosesNoWriteAndChangesItsLeaderOnce(t *testing.T) {
 			}
 		}
 	})
-	assert.Contains(t, b.succeed("plan"), "The leader, now "+order[2].name+", goes last")
+	assert.Contains(t, b.printsAsIn("host-rollouts", "plan"), "The leader, now "+order[2].name+", goes last")
 	b.converge()
 	stop()
 	writer.Wait()

@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/configlab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/manual"
 	"terraform.local/terraform-provider-upgrade/internal/lab/ovnlab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 	"terraform.local/terraform-provider-upgrade/internal/lab/workspace"
@@ -47,6 +48,14 @@ func (e example) converge(args ...string) {
 	e.t.Helper()
 	e.succeed(append([]string{"apply", "-auto-approve"}, args...)...)
 	e.succeed(append([]string{"plan", "-detailed-exitcode"}, args...)...)
+}
+
+// printsAsIn compares the first output that a guide shows.
+func (e example) printsAsIn(guide string, args ...string) string {
+	e.t.Helper()
+	output := e.succeed(args...)
+	manual.Guide(e.t, guide).Commands[0].AssertPrinted(e.t, output)
+	return output
 }
 
 // addWorkers gives a cluster the three nodes and the spare that the examples select.
@@ -144,7 +153,9 @@ func TestTheModulesOwnTestFile(t *testing.T) {
 
 func TestOVNModule(t *testing.T) {
 	l := ovnlab.New(t, ovnlab.Spec{Central: 1, Chassis: 1})
-	open(t, "demo-ovn", l.Variables()).converge()
+	e := open(t, "demo-ovn", l.Variables())
+	e.printsAsIn("ovn", "plan")
+	e.converge()
 	running, err := l.Chassis[0].Run(t.Context(), "ovn-appctl -t ovn-controller version")
 	require.NoError(t, err)
 	assert.Contains(t, running, ovnlab.NewVersion)
@@ -168,6 +179,7 @@ func TestNooBaaModule(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 
+	e.printsAsIn("config-directories", "plan", "-var=home="+home)
 	e.converge("-var=home=" + home)
 
 	system, err := os.ReadFile(filepath.Join(l.ConfigDir, "system.json"))

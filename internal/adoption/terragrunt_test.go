@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/manual"
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
 )
 
@@ -119,6 +120,7 @@ func TestTerragruntStack(t *testing.T) {
 	staged := []string{"node_access: {local: {}}", `requirements: {scripts: {patch: {run: "true"}}}`, "waves: [{name: canary, size: 1}]", "pause_after: canary"}
 	s.declare("2", staged...)
 	output := s.fail("Paused for approval", "apply")
+	manual.Guide(t, "terragrunt-and-ci").Commands[0].AssertPrinted(t, output)
 	assert.Regexp(t, `edge-1.* nodepool_drain upf \[0/\d\] \S+: running script upf.patch`, output, "progress reaches Terragrunt's log")
 	s.assertRuns("1", "1", "1")
 	assert.Contains(t, s.report("edge-1"), "## Upgrade: paused")

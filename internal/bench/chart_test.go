@@ -49,7 +49,7 @@ func BenchmarkChartPlan(b *testing.B) {
 			return result
 		}}
 	}
-	if medians := compare("chart-plan", *runs, planning("an upgrade", "2"), planning("nothing to do", "1")); len(medians) > 1 {
+	if medians := compare("chart-plan", *runs, planning("an upgrade", "2"), planning("nothing to do", "1")); !*onlyOurs {
 		fmt.Printf("chart-plan     looking at 200 objects takes %.1f s\n", (medians[0].took - medians[1].took).Seconds())
 	}
 }

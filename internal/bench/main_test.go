@@ -15,14 +15,14 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/toolchain"
-	"terraform.local/terraform-provider-upgrade/internal/lab/workspace"
 )
 
 var (
 	runs        = flag.Int("runs", 3, "how many runs make a median")
 	onlyOurs    = flag.Bool("only-provider", false, "leave out the peers, for tuning")
 	longReboots = flag.Bool("long-reboots", false, "also run BenchmarkLongReboots")
-	picture     = flag.String("picture", "", "the `path` for a picture of the pool's timelines")
+	earlier     = flag.String("earlier", "", "the absolute `path` of another build of the provider, which takes turns with this one")
+	pictures    = flag.String("pictures", "", "a `directory` for pictures of the pool's timelines")
 	progressDir = flag.String("progress", "", "a `directory` that gets the provider's last progress file of each row")
 )
 
@@ -43,6 +43,8 @@ type sample struct {
 	// megabytes is the peak of the largest process.
 	megabytes int
 	requests  requests
+	// processor is the time of the provider's own processes.
+	processor time.Duration
 	timeline  timeline
 }
 
@@ -52,10 +54,20 @@ type contender struct {
 	run  func() sample
 }
 
-// compare takes the contenders in turn, ours first, and returns the median run of each.
+// isEarliersTurn makes every configuration run the build that -earlier names.
+var isEarliersTurn bool
+
+// compare takes the contenders in turn, ours first and any earlier build last, and returns the median run of each.
 func compare(row string, rounds int, contenders ...contender) []sample {
 	if *onlyOurs {
 		contenders = contenders[:1]
+	}
+	if ours := contenders[0]; *earlier != "" {
+		contenders = append(contenders, contender{"the earlier build", func() sample {
+			isEarliersTurn = true
+			defer func() { isEarliersTurn = false }()
+			return ours.run()
+		}})
 	}
 	samples := make([][]sample, len(contenders))
 	for range rounds {
@@ -84,7 +96,7 @@ func counted(amount int, unit string) string {
 
 // conclude takes the second contender for the row's peer.
 func conclude(row string, medians []sample) {
-	if len(medians) > 1 {
+	if !*onlyOurs {
 		ratios = append(ratios, fmt.Sprintf("%s %.2f", row, medians[1].took.Seconds()/medians[0].took.Seconds()))
 	}
 }
@@ -124,36 +136,4 @@ func tool(b *testing.B, program string, args ...string) *exec.Cmd {
 	path, err := toolchain.Path(b.Context(), program)
 	require.NoError(b, err)
 	return exec.CommandContext(b.Context(), path, args...)
-}
-
-// configuration is a directory of testdata, whose var.lab is given.
-type configuration struct {
-	b *testing.B
-	workspace.Workspace
-}
-
-func configure[Lab any](b *testing.B, name string, settings Lab) configuration {
-	b.Helper()
-	provider, err := workspace.BuiltProvider()
-	require.NoError(b, err)
-	w, err := workspace.New(b.Context(), b.TempDir(), provider, "testdata/"+name, map[string]Lab{"lab": settings})
-	require.NoError(b, err)
-	return configuration{b, w}
-}
-
-func (c configuration) apply(release int) sample {
-	c.b.Helper()
-	return c.terraform("apply", "-auto-approve", fmt.Sprint("-var=release=", release))
-}
-
-func (c configuration) terraform(args ...string) sample {
-	c.b.Helper()
-	progress := filepath.Join(c.Dir, workspace.ProgressFile)
-	require.NoError(c.b, os.WriteFile(progress, nil, 0o600))
-	result := timed(c.b, c.Command(c.b.Context(), args...))
-	if *progressDir != "" {
-		events, err := os.ReadFile(progress)
-		require.NoError(c.b, errors.Join(err, os.WriteFile(filepath.Join(*progressDir, c.b.Name()+".jsonl"), events, 0o600)))
-	}
-	return result
 }

@@ -108,8 +108,11 @@ func BenchmarkPool(b *testing.B) {
 	bound := lowerBound(time.Second)
 	fmt.Printf("pool           lower bound              %6.1f s: ours is %.2fx that, with %.2f evictions for each pod\n",
 		bound.Seconds(), medians[0].took.Seconds()/bound.Seconds(), float64(medians[0].requests.evictions)/240)
-	if *picture != "" && !*onlyOurs {
-		require.NoError(b, os.WriteFile(*picture, draw([]timeline{medians[0].timeline, medians[1].timeline}), 0o644))
+	if *pictures != "" && !*onlyOurs {
+		require.NoError(b, errors.Join(
+			os.WriteFile(filepath.Join(*pictures, "run.svg"), draw(medians[0].timeline), 0o644),
+			os.WriteFile(filepath.Join(*pictures, "pool.svg"), draw(medians[0].timeline, medians[1].timeline), 0o644),
+		))
 	}
 }
 

@@ -63,6 +63,18 @@ func (c *cluster) recording(name string, run func() sample) sample {
 	return result
 }
 
+// outOfService adds up the time for which each node was cordoned or down.
+func (t timeline) outOfService() (total time.Duration) {
+	for _, changes := range t.changes {
+		for i, next := range slices.Concat(changes[1:], []change{{at: t.length}}) {
+			if changes[i].colour == cordoned || changes[i].colour == down {
+				total += next.at - changes[i].at
+			}
+		}
+	}
+	return total
+}
+
 func colourOf(event watch.EventType, node *corev1.Node) string {
 	switch {
 	case event == watch.Deleted:
@@ -78,7 +90,7 @@ func colourOf(event watch.EventType, node *corev1.Node) string {
 }
 
 // draw gives an SVG with all timelines on one scale.
-func draw(timelines []timeline) []byte {
+func draw(timelines ...timeline) []byte {
 	const left, width, rowHeight = 50.0, 800.0, 9
 	longest := slices.MaxFunc(timelines, func(a, b timeline) int { return int(a.length - b.length) }).length
 	x := func(at time.Duration) float64 { return left + width*at.Seconds()/longest.Seconds() }

@@ -71,7 +71,7 @@ func (s *observation) obstacles() error {
 	if s.registry.silent {
 		problems = append(problems, &step.Failure{
 			Summary: "Controllers do not acknowledge nb_cfg",
-			Cause:   errors.New("NB_Global has options:" + acknowledgeOption + "=false, so no chassis could prove its upgrade"),
+			Cause:   errors.New("NB_Global has options:" + acknowledgeOption + "=false, so no chassis could confirm its upgrade"),
 			Remedy:  "Remove that option for the upgrade.",
 		})
 	}

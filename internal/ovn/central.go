@@ -178,7 +178,7 @@ func (s *observation) owingNorthd() []member {
 
 // prove waits until the new northd has written the southbound database, with its contents kept.
 func (c Central) prove(ctx context.Context, s *observation) error {
-	progress.Phase(ctx, "proving")
+	progress.Phase(ctx, "checking")
 	if err := c.await(ctx, "the new ovn-northd to write the southbound database", func(ctx context.Context) error {
 		if _, err := c.freshNbCfg(ctx); err != nil {
 			return err

@@ -84,7 +84,7 @@ func (g Gate) run(ctx context.Context, s *observation) error {
 	}
 	return parallel.Each(unsafe, func(c *chassis) error {
 		if err := c.hold(ctx, g.policy, s.registry.northdVersion, c.inFlight()); err != nil {
-			return &step.Failure{Summary: "Cannot hold chassis " + c.name, Cause: err, Remedy: host.BringBackOrExclude}
+			return &step.Failure{Summary: "Cannot set the gate on chassis " + c.name, Cause: err, Remedy: host.BringBackOrExclude}
 		}
 		progress.Rest(progress.WithUnit(ctx, c.name), "held, with a wait-before-clear of "+c.wait().String())
 		return nil

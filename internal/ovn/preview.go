@@ -30,7 +30,7 @@ func (s *observation) preview(ctx context.Context) step.Warning {
 	}
 	return step.Warning{
 		Summary: "OVN will be upgraded to " + s.policy.TargetVersion,
-		Detail:  fmt.Sprintf("The gate holds %d chassis. Then %s. No host reboots.", len(s.toHold()), strings.Join(stages, ". Then ")),
+		Detail:  fmt.Sprintf("The gate is set on %d chassis. Then %s. No host reboots.", len(s.toHold()), strings.Join(stages, ". Then ")),
 	}
 }
 

@@ -23,7 +23,7 @@ func TestARollKeepsToItsWindowsUntilItReachesCentral(t *testing.T) {
 
 	warnings := b.warnings()
 	assert.Regexp(t, "No maintenance window is open: .*"+opens, warnings)
-	assert.Contains(t, warnings, "OVN will be upgraded to 25.03.0: The gate holds 2 chassis. Then the databases and northd restart on ctl1. "+
+	assert.Contains(t, warnings, "OVN will be upgraded to 25.03.0: The gate is set on 2 chassis. Then the databases and northd restart on ctl1. "+
 		"Then ovn-controller restarts on 2 chassis, with its flows kept. No host reboots.")
 	preview, err := ovn.Chassis{Deployment: b.open()}.Preflight(t.Context())
 	require.NoError(t, err)

@@ -32,7 +32,7 @@ func (upgradeProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp 
 			"skip_permission_check": schema.BoolAttribute{
 				Optional: true,
 				MarkdownDescription: "Let a plan pass with less access than apply has: a Kubernetes identity that can only read, or a login that " +
-					"hosts refuse. Apply still checks its own permissions before it takes a hold. Defaults to false.",
+					"hosts refuse. Apply still checks its own permissions before it changes anything. Defaults to false.",
 			},
 		},
 	}
@@ -53,7 +53,7 @@ func cluster(description string) schema.Attribute {
 			"in_cluster":               flag("Use the service account of the pod that Terraform runs in. Defaults to false."),
 
 			"host":                   text("The API server's URL."),
-			"cluster_ca_certificate": text("The certificate of the cluster's authority, in PEM form."),
+			"cluster_ca_certificate": text("The certificate of the cluster's authority, in PEM. It replaces the system's authorities."),
 			"tls_server_name":        text("The name that the server's certificate must have, instead of the host's."),
 			"insecure":               flag("Accept any certificate from the server. Defaults to false."),
 			"proxy_url":              secret("An `http`, `https` or `socks5` proxy."),

@@ -87,6 +87,17 @@ func NewUnder[Variables any](ctx context.Context, cli CLI, root, provider, confi
 	return w, nil
 }
 
+// SwitchProvider installs another build in place of the first, and keeps the state.
+func (w Workspace) SwitchProvider(ctx context.Context, path string) error {
+	if err := errors.Join(w.installProvider(path), os.Remove(filepath.Join(w.Dir, ".terraform.lock.hcl"))); err != nil {
+		return err
+	}
+	if output, err := w.Output(ctx, "init"); err != nil {
+		return fmt.Errorf("init: %w\n%s", err, output)
+	}
+	return nil
+}
+
 // installProvider makes a mirror that is Terraform's only source of providers.
 // The binary is copied, since a rebuild would no longer match the lock file.
 func (w Workspace) installProvider(path string) error {

@@ -109,7 +109,7 @@ func CheckNotRolling(now roster.Replacement) error {
 
 func checkPrepared(now roster.Replacement) error {
 	if unfit := now.Kept.Where(now.Pool.IsOutdated); len(unfit) > 0 {
-		return now.Pool.Target.CannotReplace(fmt.Errorf("the infra_requirements are not proven on %s", step.Names(unfit.Names())),
+		return now.Pool.Target.CannotReplace(fmt.Errorf("the infra_requirements are not confirmed on %s", step.Names(unfit.Names())),
 			"Put the receipt of an upgrade_nodepool_drain in this step's `after`, and apply again.")
 	}
 	return nil

@@ -55,7 +55,7 @@ func (r *Roster) Undone() []string {
 			faults = append(faults, "its change was interrupted")
 		}
 		for _, change := range node.Unproven(r.Target.Config) {
-			faults = append(faults, change.Name+" is not proven")
+			faults = append(faults, change.Name+" is not confirmed")
 		}
 		if faults = append(faults, r.Target.Config.Shortfalls(node.Node)...); len(faults) > 0 {
 			lines = append(lines, "node "+node.Name+": "+strings.Join(faults, "; "))

@@ -17,7 +17,7 @@ import (
 
 // prove demands every check and every resource, since Ready says nothing of devices.
 func (n *NodeUpdate) prove(ctx context.Context) error {
-	progress.Phase(ctx, "proving")
+	progress.Phase(ctx, "checking")
 	if err := n.awaitNode(ctx, waitingForReady); err != nil {
 		return err
 	}

@@ -104,7 +104,7 @@ func commandCheck() schema.Attribute {
 func withEndpoint(url string, attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(attributes, map[string]schema.Attribute{
 		"url":            RequiredText(url),
-		"ca_certificate": Text("The authorities to trust instead of the system's, in PEM."),
+		"ca_certificate": Text("The authorities to trust, in PEM. They replace the system's, where a release's `repository_ca_certificate` adds to them."),
 		"token_env":      Text("The name of an environment variable that holds a bearer token."),
 		"headers": schema.MapAttribute{
 			Optional:            true,

@@ -9,7 +9,7 @@ func WithWaves(units string, attributes Attributes) Attributes {
 			"name": RequiredText("Letters, digits, dots, dashes and underscores."),
 			"size": RequiredText("How many " + units + " are at the target when it ends: a count, or a percentage rounded up. " +
 				"A wave that adds none is skipped."),
-			"stable_for": DurationOrZero("How long `health` must then hold, with no lapse. Defaults to `0s`."),
+			"stable_for": DurationOrZero("How long `health` must then stay online. A check that goes offline fails the apply, where a verification would start the time again. Defaults to `0s`."),
 		}),
 		"pause_after": Text("The name of the wave after which the apply ends, with the error `Paused for approval`."),
 		"approved":    Text("The ID that the plan and the pause print. It lets the roll go on, and holds for one wave and one target."),

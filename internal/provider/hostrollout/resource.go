@@ -43,11 +43,11 @@ func inputs() attrs.Attributes {
 	return attrs.Attributes{
 		"name":            attrs.RequiredText("Names the service in the records on its hosts. It cannot be changed."),
 		"hosts":           attrs.Hosts("The hosts that run the service, by name."),
-		"exclude":         attrs.Exclude("They stay at their version."),
+		"exclude":         attrs.Exclude("They stay at their version. Unlike an excluded node, one that answers counts towards `min_available`."),
 		"target_version":  attrs.RequiredText("The version that every host should run."),
 		"allow_downgrade": attrs.Flag("Allow a target that is older than what a host runs. Defaults to false."),
-		"max_unavailable": attrs.Text("How many hosts are upgraded at once: a count, or a percentage that is rounded down to at least 1. " +
-			"Defaults to 1."),
+		"max_unavailable": attrs.Text("How many hosts are upgraded at once: a count, or a percentage that is rounded down to at least 1, " +
+			"where a node pool's can round to 0. Defaults to 1."),
 		"min_available": schema.Int64Attribute{Optional: true, MarkdownDescription: "The fewest hosts that may be serving, such as a quorum. " +
 			"An excluded host counts only while `commands.version` answers on it. Defaults to 0."},
 		"host_timeout": attrs.Duration("How long a started service may take to report the target, and how long each wait for " +

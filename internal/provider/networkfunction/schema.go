@@ -41,7 +41,7 @@ func sourceInputs() attrs.Attributes {
 		},
 		"repository_password_env": attrs.Text("The name of an environment variable that holds the password, " +
 			"in place of `repository_password_wo`."),
-		"repository_ca_certificate": attrs.Text("PEM certificates to trust for `repository`, besides the system's."),
+		"repository_ca_certificate": attrs.Text("The authorities to trust for `repository`, in PEM. They add to the system's, where a health check's `ca_certificate` replaces them."),
 		"repository_plain_http":     attrs.Flag("Reach an `oci://` repository without TLS. Defaults to `false`."),
 	}
 }
@@ -76,7 +76,7 @@ func policyInputs() attrs.Attributes {
 	return attrs.Attributes{
 		"health": health,
 		"stable_for": attrs.DurationOrZero("How long all of `health` must then stay online. " +
-			"A check that goes offline meanwhile fails the revision at once. Defaults to `0s`."),
+			"A check that goes offline meanwhile fails the revision at once, where a verification would start the time again. Defaults to `0s`."),
 		"wait_for_jobs": attrs.Flag("Count a revision as ready only once its Jobs are complete. Hooks are always waited for. Defaults to `false`."),
 		"crds": attrs.Text(fmt.Sprintf("What to do with the `crds/` of the chart and its enabled subcharts, before the release changes: "+
 			"`%s`, `%s` (the default) or `%s`. No definition is ever deleted.",

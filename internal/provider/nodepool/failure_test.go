@@ -81,7 +81,7 @@ func TestMiswiredGraphIsRefused(t *testing.T) {
 		b.apply(b.observe),
 		without("surge").version2().fail("Pool workers has not surged", "upgrade_nodepool_surge"),
 		after(all(b.atRest(poolSize+1), b.reboots(0, 0, 0, 0)),
-			without("drain").fail("Pool workers is not up to date", "script upf.kernel is not proven", "upgrade_nodepool_drain")),
+			without("drain").fail("Pool workers is not up to date", "script upf.kernel is not confirmed", "upgrade_nodepool_drain")),
 		after(b.serving("1"), without("verification").fail("Pool workers is not verified", "upgrade_verification", "1 surge node")),
 		after(b.cordoned(), without("").apply(b.noOutage(poolSize), b.reboots(1, 1, 1, 1), b.serving("2"), b.atRest(poolSize+1))),
 	)

@@ -32,7 +32,7 @@ func NewPreflight() datasource.DataSource {
 			"selector":        selector(),
 			"exclude":         attrs.TextMap("Nodes to leave out, each with the reason."),
 			"max_surge":       attrs.Text("How many nodes the roll adds: a count, or a percentage rounded up. Defaults to 0."),
-			"max_unavailable": attrs.Text("How many nodes may be missing: a count, or a percentage rounded down. Defaults to 1 without a surge, and 0 with one."),
+			"max_unavailable": attrs.Text("How many nodes may be missing: a count, or a percentage rounded down, even to 0. Defaults to 1 without a surge, and 0 with one."),
 			"eviction":        eviction(),
 		},
 		Outputs: attrs.Attributes{

@@ -13,13 +13,14 @@ func strategyInputs() attrs.Attributes {
 			"Defaults to `kube-system`. It cannot be changed."),
 		"node_selector": attrs.TextMap("The labels that every node of the pool has. Set it, `selector` or both."),
 		"selector":      selector(),
-		"exclude": attrs.TextMap("Nodes to leave alone, each with the reason. They are neither changed nor counted, " +
-			"and every plan warns of them."),
+		"exclude": attrs.TextMap("Nodes to leave alone, each with the reason. They are not changed, and every plan warns of them. " +
+			"Unlike an excluded host, such a node never counts as available."),
 
 		"max_surge": attrs.Text("How many nodes to add for a roll: a count, or a percentage of the pool rounded up. " +
 			"It needs a `scaler`. Defaults to 0."),
 		"max_unavailable": attrs.Text("How far the available nodes may fall below the pool's size: a count, or a percentage " +
-			"rounded down. Defaults to 1 without a surge, and 0 with one."),
+			"rounded down. Unlike that of hosts and chassis, a percentage can round to 0, and the pool then needs a surge. " +
+			"Defaults to 1 without a surge, and 0 with one."),
 		"topology_key": attrs.Text("A node label, such as `topology.kubernetes.io/zone`. Nodes that differ in it are never drained together."),
 		"node_timeout": attrs.Duration("How long a node may take to join, to come back from a reboot, to offer its " +
 			"resources, or to leave. Defaults to `20m`."),
@@ -105,7 +106,7 @@ func commands() schema.Attribute {
 		"leave": attrs.Command("Runs after the cordon and before the first eviction, for example to leave a load balancer."),
 		"reboot": attrs.Command("Reboots the node. Defaults to `systemctl reboot || reboot`, " +
 			"except with `local` access, which has no default."),
-		"rejoin": attrs.Command("Runs once the node is proven, before the uncordon."),
+		"rejoin": attrs.Command("Runs once the node has passed its checks, before the uncordon."),
 	})
 }
 

@@ -27,7 +27,7 @@ func NewSurge() resource.Resource {
 // NewDrain returns upgrade_nodepool_drain.
 func NewDrain() resource.Resource {
 	drain := follower("nodepool_drain", 12*time.Hour,
-		"Cordons, drains, customises, reboots, proves and uncordons each outdated node, surge nodes first. The available nodes "+
+		"Cordons, drains, customises, reboots, checks and uncordons each outdated node, surge nodes first. The available nodes "+
 			"never fall below the pool's size minus `max_unavailable`. A node that complies is never disrupted. Destroy does nothing.",
 		func(pool *nodepool.Pool) nodepool.Drain { return nodepool.Drain{Pool: pool} })
 	drain.StableFor = followerModel.longestSoak

@@ -22,7 +22,7 @@ func NewStrategy() resource.Resource {
 		Name: "nodepool_strategy",
 		Description: "Says which nodes form a pool, what each network function needs of them, and how they may be disrupted. " +
 			"It labels them `telco.vmware.com/dip-update-strategy=pre-scale-rolling`, and disrupts none. Its plan fails on what " +
-			"would block the roll. With `after`, it waits for the pool's first node. Destroy removes the provider's marks, so a later apply repeats each script that has no `check`. " +
+			"would block the roll. With `after`, it waits for the pool's first node. Destroy removes the provider's labels and annotations, so a later apply repeats each script that has no `check`. " +
 			"It warns of any node that it must leave cordoned. See the [guide to node pools](../guides/node-pools.md).",
 		Timeout: 30 * time.Minute,
 		Inputs:  attrs.WithWaves("nodes, surge nodes aside,", strategyInputs()),

@@ -126,7 +126,7 @@ func TestLateOutdatedNodeIsRolledAlone(t *testing.T) {
 		b.apply(b.reboots(1, 1, 1), b.atRest(poolSize), b.serving("2")),
 		after(all(join, b.observe), b.planning(
 			b.apply(b.reboots(1, 1, 1, 1), b.running(newKernel), b.noOutage(poolSize+1), b.atRest(poolSize+1), b.labelled),
-			"node "+b.name("5")+": script upf.kernel is not proven",
+			"node "+b.name("5")+": script upf.kernel is not confirmed",
 		)),
 	)
 }

@@ -94,7 +94,7 @@ func NewChassis() resource.Resource {
 		Inputs: attrs.Attributes{
 			"deployment": attrs.Deployment(true, ""),
 			"max_unavailable": attrs.Text("How many chassis are upgraded at once: a count, or a percentage that is rounded down to at " +
-				"least 1. Defaults to 1."),
+				"least 1, where a node pool's can round to 0. Defaults to 1."),
 			"health": attrs.Health(false),
 		},
 		Validate: func(m chassisModel) error {

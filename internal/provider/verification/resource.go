@@ -39,7 +39,7 @@ func New() resource.Resource {
 			"deployment": attrs.Deployment(false, "This step then runs after every change to OVN, and can use "+
 				"`ovn_load_balancer` checks. It cannot be set together with `nodepool`."),
 			"stable_for": attrs.DurationOrZero("How long all checks must stay online together. " +
-				"The time starts again when one goes offline. Defaults to `0s`."),
+				"The time starts again when one goes offline, where that would fail a wave or a release. Defaults to `0s`."),
 			"health": attrs.Health(true),
 		},
 		Validate: model.validate,

@@ -10,6 +10,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 cp -R templates examples "$work"
+# Resources and data sources share one template, which gives each its subcategory.
+cp templates/resources.md.tmpl "$work/templates/data-sources.md.tmpl"
 cat >"$work/main.tf" <<END
 terraform {
   required_providers {

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 )
 
-// These match examples/demo.
+// These match examples/demo and examples/tutorial.
 const (
 	poolName     = "workers"
 	poolSize     = 4
@@ -45,7 +48,11 @@ func (p *playground) prepare(ctx context.Context, provider string) (err error) {
 	if p.example, err = newExample(ctx, p.cluster.Dir, provider, "demo", variables); err != nil {
 		return err
 	}
-	spec := lab.PoolSpec{Name: poolName, Size: poolSize, Spares: 1, Node: lab.NodeSpec{RebootTime: 2 * time.Second}}
-	p.pool, err = p.cluster.AddPool(ctx, spec)
+	node := lab.NodeSpec{RebootTime: 2 * time.Second, KubeletVersion: "v1.34.3", Labels: map[string]string{"pool": poolName}}
+	if p.pool, err = p.cluster.AddPool(ctx, lab.PoolSpec{Name: poolName, Size: poolSize, Spares: 1, Node: node}); err != nil {
+		return err
+	}
+	_, err = p.cluster.Client.CoreV1().Nodes().Patch(ctx, p.pool.Nodes()[poolSize].Name, types.MergePatchType,
+		[]byte(`{"metadata":{"labels":{"spare":"true"}}}`), metav1.PatchOptions{})
 	return err
 }
