@@ -20,8 +20,6 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/progress"
 )
 
-const podsByNode = "node"
-
 // View is the part of a cluster that decides a drain, kept current by watches.
 // It may lag the API server, and its objects are trimmed and must not be changed.
 type View struct {
@@ -35,7 +33,8 @@ type View struct {
 	ReplicaSets  appslisters.ReplicaSetLister
 	StatefulSets appslisters.StatefulSetLister
 
-	pods    cache.Indexer
+	pods, replicaSets, budgets cache.Indexer
+
 	mutex   sync.Mutex
 	changed chan struct{}
 }
@@ -66,9 +65,11 @@ func (c *Cluster) Watch(ctx context.Context) (*View, error) {
 		ReplicaSets:  apps.ReplicaSets().Lister(),
 		StatefulSets: apps.StatefulSets().Lister(),
 		pods:         core.Pods().Informer().GetIndexer(),
+		replicaSets:  apps.ReplicaSets().Informer().GetIndexer(),
+		budgets:      budgets.Informer().GetIndexer(),
 		changed:      make(chan struct{}),
 	}
-	if err := view.pods.AddIndexers(cache.Indexers{podsByNode: nodeOfPod}); err != nil {
+	if err := view.addIndexes(); err != nil {
 		return nil, err
 	}
 
@@ -125,18 +126,6 @@ func (v *View) Changed() <-chan struct{} {
 	return v.changed
 }
 
-// PodsOn returns the pods that are bound to a node.
-func (v *View) PodsOn(node string) []*corev1.Pod {
-	objects, _ := v.pods.ByIndex(podsByNode, node) // Fails only for an unknown index.
-	pods := make([]*corev1.Pod, 0, len(objects))
-	for _, object := range objects {
-		if pod, ok := object.(*corev1.Pod); ok {
-			pods = append(pods, pod)
-		}
-	}
-	return pods
-}
-
 // Listed drops the error of a lister's List, which is always nil.
 func Listed[T any](objects []T, _ error) []T { return objects }
 
@@ -172,14 +161,6 @@ func (v *View) Until(ctx context.Context, timeout time.Duration, pass func(conte
 		return fmt.Errorf("stopped while waiting for %s: %w", last, ctx.Err())
 	}
 	return fmt.Errorf("gave up after %s waiting for %s", timeout, last)
-}
-
-// nodeOfPod takes `any` because client-go's caches are untyped.
-func nodeOfPod(object any) ([]string, error) {
-	if pod, ok := object.(*corev1.Pod); ok {
-		return []string{pod.Spec.NodeName}, nil
-	}
-	return nil, nil
 }
 
 // Current returns the node as the view has it, unless it is gone or replaced.

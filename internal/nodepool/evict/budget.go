@@ -3,7 +3,6 @@ package evict
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -21,17 +20,12 @@ func (d *Drainer) budgetsOf(pod *corev1.Pod) []*policyv1.PodDisruptionBudget {
 	if pod.Status.Phase == corev1.PodPending {
 		return nil
 	}
-	var matching []*policyv1.PodDisruptionBudget
-	for _, budget := range kube.Listed(d.view.Budgets.PodDisruptionBudgets(pod.Namespace).List(labels.Everything())) {
-		if d.selectorOf(budget).Matches(labels.Set(pod.Labels)) {
-			matching = append(matching, budget)
-		}
-	}
-	slices.SortFunc(matching, func(a, b *policyv1.PodDisruptionBudget) int { return strings.Compare(a.Name, b.Name) })
-	return matching
+	return slices.DeleteFunc(d.view.BudgetsThatMayMatch(pod), func(budget *policyv1.PodDisruptionBudget) bool {
+		return !d.selectorOf(budget).Matches(labels.Set(pod.Labels))
+	})
 }
 
-// selectorOf parses each once, since every pod is matched against every budget of its namespace.
+// selectorOf parses each once, since a drain matches its pods again after every change.
 func (d *Drainer) selectorOf(budget *policyv1.PodDisruptionBudget) labels.Selector {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

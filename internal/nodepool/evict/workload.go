@@ -1,6 +1,8 @@
 package evict
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -72,11 +74,7 @@ func (w workload) livePods(view *kube.View) []*corev1.Pod {
 	if w.sizeKnown() {
 		selector = kube.Selector(w.selector)
 	}
-	var live []*corev1.Pod
-	for _, pod := range kube.Listed(view.Pods.Pods(w.namespace).List(selector)) {
-		if pod.DeletionTimestamp == nil && !finished(pod) && workloadOf(view, pod).uid == w.uid {
-			live = append(live, pod)
-		}
-	}
-	return live
+	return slices.DeleteFunc(view.PodsUnder(w.uid), func(pod *corev1.Pod) bool {
+		return pod.DeletionTimestamp != nil || finished(pod) || !selector.Matches(labels.Set(pod.Labels)) || workloadOf(view, pod).uid != w.uid
+	})
 }

@@ -55,6 +55,7 @@ func (d *declarations) builtin(kind Kind) Change {
 	if len(entries) == 0 {
 		c.Name = "the removal of " + c.Name
 	}
+	c.digest = c.Digest()
 	c.Script = Script{Run: c.script("apply"), Check: c.script("check"), Timeout: step.Duration(builtinTimeout)}
 	return c
 }

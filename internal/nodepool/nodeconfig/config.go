@@ -115,6 +115,8 @@ type Change struct {
 	Kind      Kind
 	entries   string
 	variables string
+	// digest spares the hashing for every node, at every look at the pool.
+	digest string
 }
 
 // Describe is the name, with the version for a kind that has one.
@@ -129,6 +131,9 @@ func (c Change) Describe() string {
 // Digest stands for the change in a node's proof, so it must never be computed
 // differently. A new name or timeout leaves it the same, and disrupts no node.
 func (c Change) Digest() string {
+	if c.digest != "" {
+		return c.digest
+	}
 	if c.Kind != "" {
 		// The scripts may be mended in a later release, which must not roll every pool.
 		return fmt.Sprintf("%s:%.8x", c.Kind, sha256.Sum256([]byte(c.entries)))

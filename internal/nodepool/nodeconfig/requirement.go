@@ -116,6 +116,7 @@ func validateText(attribute, script string) error {
 
 // add skips a change that another network function asks for too.
 func (c *Config) add(change Change) {
+	change.digest = change.Digest()
 	if !slices.ContainsFunc(c.Changes, func(other Change) bool { return other.Digest() == change.Digest() }) {
 		c.Changes = append(c.Changes, change)
 	}

@@ -71,6 +71,23 @@ func ReadMarks(node *corev1.Node) (m Node, err error) {
 	return m, err
 }
 
+// Reader is ReadMarks for many nodes, most of which have the same annotations. What it returns must not be changed.
+type Reader map[[2]string]Node
+
+func (known Reader) Read(node *corev1.Node) (Node, error) {
+	texts := [2]string{node.Annotations[memberAnnotation], node.Annotations[holdAnnotation]}
+	m, ok := known[texts]
+	// The key cannot tell an absent annotation from an empty one, which is an error.
+	if m.Node = node; ok && texts[0] != "" && texts[1] != "" {
+		return m, nil
+	}
+	m, err := ReadMarks(node)
+	if err == nil {
+		known[texts] = m
+	}
+	return m, err
+}
+
 func (m *Node) Enrol(pool string) {
 	if m.Member.Pool == "" {
 		m.Member.LabelBefore = lookup(m.Labels, StrategyLabel)

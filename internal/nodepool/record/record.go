@@ -2,6 +2,7 @@
 package record
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -36,6 +37,21 @@ type Record struct {
 	Units map[string]Unit `json:"units,omitempty"`
 	// Unverified holds a token for each source of change, new with each change.
 	Unverified map[string]string `json:"unverified,omitempty"`
+}
+
+// clone goes through JSON, so that it misses no field, but for the members, which may be thousands.
+func (r *Record) clone() (copied Record) {
+	small := *r
+	if r.Roll != nil {
+		small.Roll = new(*r.Roll)
+		small.Roll.Members = nil
+	}
+	encoded, _ := json.Marshal(small) // The store has encoded it before.
+	_ = json.Unmarshal(encoded, &copied)
+	if r.Roll != nil {
+		copied.Roll.Members = maps.Clone(r.Roll.Members)
+	}
+	return copied
 }
 
 // RollKind tells apart the rolls of a pool that each go through its waves.

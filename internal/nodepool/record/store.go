@@ -28,6 +28,8 @@ type Store struct {
 
 	mutex sync.Mutex
 	last  Record
+	// object is the ConfigMap that holds last, if that is known.
+	object *corev1.ConfigMap
 }
 
 const namePrefix = "upgrade-nodepool-"
@@ -71,13 +73,29 @@ func (s *Store) Update(ctx context.Context, edit func(*Record) error) (Record, e
 		if err := edit(&current); err != nil {
 			return err
 		}
-		if err := s.write(ctx, object, current); err != nil {
+		if s.object, err = s.write(ctx, object, current); err != nil {
 			return fmt.Errorf("%s: %w", s, err)
 		}
 		s.last = current
 		return nil
 	})
 	return s.last, err
+}
+
+// editUnread saves the read before a write. It reports success only if it wrote, since that alone shows that no other writer came between.
+func (s *Store) editUnread(ctx context.Context, change func(*Record)) (_ Record, written bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.object == nil || s.CheckTarget(s.last) != nil {
+		return Record{}, false
+	}
+	before, current := s.object, s.last.clone()
+	change(&current)
+	if s.object, _ = s.write(ctx, before, current); s.object == nil || s.object.ResourceVersion == before.ResourceVersion {
+		return Record{}, false
+	}
+	s.last = current
+	return current, true
 }
 
 func (s *Store) read(ctx context.Context) (*corev1.ConfigMap, Record, error) {
@@ -92,28 +110,38 @@ func (s *Store) read(ctx context.Context) (*corev1.ConfigMap, Record, error) {
 	return object, stored, err
 }
 
-func (s *Store) write(ctx context.Context, object *corev1.ConfigMap, r Record) error {
+// write returns the ConfigMap as it is afterwards, or nil if there is none or the write failed.
+func (s *Store) write(ctx context.Context, object *corev1.ConfigMap, r Record) (*corev1.ConfigMap, error) {
 	r.Format = r.lowestFormat()
 	encoded, err := json.Marshal(r)
 	exists := object.ResourceVersion != ""
-	if err != nil || string(encoded) == object.Data[recordKey] || r.Target == "" && !exists {
-		return err
+	if err != nil || r.Target == "" && !exists {
+		return nil, err
+	}
+	if string(encoded) == object.Data[recordKey] {
+		return object, nil
 	}
 	client := s.cluster.CoreV1().ConfigMaps(s.Namespace)
-	object.Data = map[string]string{recordKey: string(encoded)}
+	object = &corev1.ConfigMap{ObjectMeta: object.ObjectMeta, BinaryData: object.BinaryData, Data: map[string]string{recordKey: string(encoded)}}
 	switch {
 	case r.Target == "":
-		err = client.Delete(ctx, s.Name, *metav1.NewRVDeletionPrecondition(object.ResourceVersion))
+		return nil, client.Delete(ctx, s.Name, *metav1.NewRVDeletionPrecondition(object.ResourceVersion))
 	case exists:
-		_, err = client.Update(ctx, object, metav1.UpdateOptions{})
+		object, err = client.Update(ctx, object, metav1.UpdateOptions{})
 	default:
-		_, err = client.Create(ctx, object, metav1.CreateOptions{})
+		object, err = client.Create(ctx, object, metav1.CreateOptions{})
 	}
-	return err
+	if err != nil {
+		return nil, err
+	}
+	return object, nil
 }
 
 // Edit changes the record, provided that it still has this pool's target.
 func (s *Store) Edit(ctx context.Context, change func(*Record)) (Record, error) {
+	if current, written := s.editUnread(ctx, change); written {
+		return current, nil
+	}
 	return s.Update(ctx, func(r *Record) error {
 		if err := s.CheckTarget(*r); err != nil {
 			return err

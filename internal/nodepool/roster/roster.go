@@ -35,12 +35,12 @@ type Roster struct {
 func New(target *policy.Target, rec record.Record, nodes []*corev1.Node, isSpare func(*corev1.Node) bool) (*Roster, error) {
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
 	selector := target.Selection().Selector()
-	r := &Roster{Target: target, Record: rec}
+	r, marks := &Roster{Target: target, Record: rec}, record.Reader{}
 	for _, node := range nodes {
 		_, inFlight := rec.UnitOf(node)
 		isSurge := rec.SurgeStateOf(node) != ""
 		belongs := inFlight || isSurge || selector.Matches(labels.Set(node.Labels))
-		m, err := record.ReadMarks(node)
+		m, err := marks.Read(node)
 		switch {
 		case !belongs:
 			if err == nil && m.Member.Pool == target.PoolID {
