@@ -122,7 +122,7 @@ func (p *Pool) observe(ctx context.Context, pending func(*roster.Roster) []strin
 		return step.Status{}, err
 	}
 	if now.Record.Target != p.target.Digest {
-		return step.Status{Pending: []string{"pool " + p.target.Name + ": its record is missing, or has another target"}}, nil
+		return step.Status{Pending: []string{"pool " + p.target.Name + ": it has yet to reach the target that is configured now"}}, nil
 	}
 	return step.Status{Pending: pending(now)}, nil
 }

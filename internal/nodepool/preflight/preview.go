@@ -31,9 +31,15 @@ type Preview struct {
 
 func (p Preview) warning(now *roster.Roster) step.Warning {
 	pool, config := now.Target.Name, now.Target.Config
-	order, extent := p.Nodes, "Up"
+	order, extent := p.Nodes, "About "+step.Count(p.Evictions, "eviction")
+	if now.SurgeLacking() > 0 || len(now.Work()) > len(now.MemberWork()) {
+		order = slices.Concat([]string{"a surge node"}, p.Nodes)
+	}
+	if p.Reboots > 0 {
+		extent = "Up to " + step.Count(p.Reboots, "reboot") + " and about " + step.Count(p.Evictions, "eviction")
+	}
 	if p.Surge > 0 {
-		order, extent = slices.Concat([]string{"a surge node"}, p.Nodes), "With "+step.Count(p.Surge, "surge node")+", up"
+		extent = "With " + step.Count(p.Surge, "surge node") + ", " + strings.ToLower(extent)
 	}
 	complying := "A node that turns out to comply is left alone."
 	if slices.ContainsFunc(config.Kinds(), func(kind nodeconfig.Kind) bool {
@@ -47,8 +53,8 @@ func (p Preview) warning(now *roster.Roster) step.Warning {
 	}
 	return step.Warning{
 		Summary: fmt.Sprintf("Pool %s will roll up to %s", pool, step.Count(len(p.Nodes), "node")),
-		Detail: strings.TrimSpace(fmt.Sprintf("Order: %s.\n%s\n%s to %s and about %s. %s\n%s", rollout.Order(order, p.BatchSize), treatments(now),
-			extent, step.Count(p.Reboots, "reboot"), step.Count(p.Evictions, "eviction"), complying, new(now.Stages()).Preview())),
+		Detail: strings.TrimSpace(fmt.Sprintf("Order: %s.\n%s\n%s. %s\n%s", rollout.Order(order, p.BatchSize), treatments(now),
+			extent, complying, new(now.Stages()).Preview())),
 	}
 }
 
