@@ -57,7 +57,7 @@ func Read(t testing.TB, path string) (page Page) {
 func (c Command) Fails() bool { return strings.Contains(c.Output, "Error: ") }
 
 // varying matches what differs from run to run: dates, times, durations, IDs and the ends of pods' names.
-var varying = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:+Z-]+)?|\d\d:\d\d:\d\d(\.\d+)?|\b(\d+m)?\d+s\b|\b[0-9a-f]{8,}\b|-[a-z0-9]{8,10}-[a-z0-9]{5}\b`)
+var varying = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:+Z-]+)?|\d\d:\d\d:\d\d(\.\d+)?|\b(\d+m)?\d+[sm]\b|\b[0-9a-f]{8,}\b|-[a-z0-9]{8,10}-[a-z0-9]{5}\b`)
 
 func steady(text string) string {
 	return varying.ReplaceAllString(strings.Join(strings.Fields(text), " "), "#")

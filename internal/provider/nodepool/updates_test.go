@@ -69,13 +69,7 @@ func TestMonthlyUpdates(t *testing.T) {
 
 	dropped := apply("2027-03", "true", "")
 	dropped.ExpectError, dropped.PostApplyFunc = acctest.Says("Node "+node.Name+" cannot be prepared", "cannot be downloaded"), nil
-	dropped.PreConfig = func() {
-		on("version=3; " + publishPatch + " && rm 3.deb")
-		// Destroy would leave a cordon on a node that was begun.
-		t.Cleanup(func() {
-			assert.Empty(t, cluster.Kubectl(t, "get", "node", node.Name, "--output=jsonpath={.spec.unschedulable}"))
-		})
-	}
+	dropped.PreConfig = func() { on("version=3; " + publishPatch + " && rm 3.deb") }
 
 	var watcher sync.WaitGroup
 	t.Cleanup(watcher.Wait)
@@ -103,4 +97,5 @@ func TestMonthlyUpdates(t *testing.T) {
 		dropped,
 	}})
 	assert.Equal(t, 2, node.Boots())
+	assert.Empty(t, cluster.Kubectl(t, "get", "node", node.Name, "--output=jsonpath={.spec.unschedulable}"), "a failed download cordons nothing")
 }
