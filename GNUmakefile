@@ -76,7 +76,7 @@ ifeq ($(PACKAGES),./...)
 	$(MAKE) test TESTFLAGS=-race PACKAGES='$(addprefix ./internal/,$(concurrent))'
 endif
 
-# Time the provider beside its peers, for about half an hour, and end with the ratios.
+# Time the provider beside its peers, for about an hour, and end with the ratios.
 # make bench BENCHFLAGS='-test.bench=Pool -runs=1 -only-provider'; see internal/bench for more.
 bench:
 	go test -c -o bin/bench ./internal/bench
