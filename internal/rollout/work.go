@@ -53,12 +53,12 @@ func (s *scheduler) do(ctx context.Context, unit Unit) outcome {
 	return outcome{err: s.Finish(ctx, unit.Name)}
 }
 
-func (r Roll) awaitHealth(ctx context.Context) error {
-	if r.Health == nil {
+func (s *scheduler) awaitHealth(ctx context.Context) error {
+	if s.Health == nil {
 		return nil
 	}
 	progress.Phase(ctx, "checking health")
-	return r.Health(ctx)
+	return s.Health(ctx)
 }
 
 func (s *scheduler) record(ctx context.Context, result outcome) {
