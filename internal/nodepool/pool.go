@@ -59,7 +59,7 @@ func Open(encoded string, clients Clients) (*Pool, error) {
 	}
 	store := record.NewStore(clients.Cluster, target)
 	p := &Pool{target: target, clients: clients, cluster: clients.Cluster, store: store, capacity: capacity.Open(target, store, clients.Management)}
-	p.updates = update.Pool{Target: target, Cluster: p.cluster, Store: store, SSH: clients.SSH}
+	p.updates = update.Pool{Target: target, Cluster: p.cluster, Store: store, SSH: clients.SSH, Runner: &update.Runner{}}
 	p.preflight = preflight.Pool{
 		Target: target, Cluster: p.cluster, Store: store, Capacity: p.capacity, Roster: p.liveRoster,
 		Queues: clients.Queues, SSH: clients.SSH, PlanOnlyReads: clients.PlanOnlyReads, PlannedServers: clients.PlannedServers,

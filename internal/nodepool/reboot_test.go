@@ -31,12 +31,12 @@ func (b *bed) interruptOnce(condition func() bool) {
 	require.ErrorIs(b.t, <-stopped, context.Canceled)
 }
 
-// changeRunner forgets the results of the node's commands, once they have ended.
+// changeRunner forgets the results of the pool's commands, once they have ended.
 func (b *bed) changeRunner() {
 	names, err := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "terraform-provider-upgrade/jobs/*/name"))
 	require.NoError(b.t, err)
 	for _, name := range names {
-		if id, _ := os.ReadFile(name); strings.Contains(string(id), b.name("1")) {
+		if id, _ := os.ReadFile(name); strings.Contains(string(id), b.name("1")) || strings.Contains(string(id), b.namespace+"/") {
 			job := filepath.Dir(name)
 			require.Eventually(b.t, func() bool { return exists(filepath.Join(job, "status")) }, time.Minute, 50*time.Millisecond)
 			require.NoError(b.t, os.RemoveAll(job))

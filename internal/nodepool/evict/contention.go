@@ -2,27 +2,29 @@ package evict
 
 import "k8s.io/apimachinery/pkg/types"
 
-// Queued counts the budgets for which a node's pods would wait behind others: pods
-// that are not Ready yet, or that have still to leave the nodes in flight.
-func (d *Drainer) Queued(node string, inFlight []string) (queued int) {
+// Queued says how much longer a node's drain would take for waiting behind other pods: those that are not Ready yet, and
+// those that have still to leave the nodes in flight. The unit is the time in which a new pod becomes Ready.
+func (d *Drainer) Queued(node string, inFlight []string) int {
 	ahead := map[types.UID]int{}
 	for _, other := range inFlight {
 		for key, b := range d.unevictedBatches(other) {
 			ahead[key] += len(b.pods)
 		}
 	}
+	// Budgets are served side by side, so the slowest decides.
+	alone, behind := 0, 0
 	for key, b := range d.unevictedBatches(node) {
-		var allowed, recovering int
+		room, recovering := 1, 0
 		if b.budget != nil {
-			allowed, recovering = int(b.budget.Status.DisruptionsAllowed), int(b.budget.Status.ExpectedPods-b.budget.Status.CurrentHealthy)
+			status := b.budget.Status
+			room, recovering = max(int(status.ExpectedPods-status.DesiredHealthy), 1), int(status.ExpectedPods-status.CurrentHealthy)
 		} else if b.workload.sizeKnown() {
 			recovering = b.workload.replicas - d.readyPods(b.workload)
 		}
-		if ahead[key]+max(recovering, 0) > 0 && ahead[key]+len(b.pods) > allowed {
-			queued++
-		}
+		alone = max(alone, (len(b.pods)-1)/room)
+		behind = max(behind, (max(recovering, 0)+ahead[key]+len(b.pods)-1)/room)
 	}
-	return queued
+	return behind - alone
 }
 
 func (d *Drainer) unevictedBatches(node string) batches {

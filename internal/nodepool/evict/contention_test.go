@@ -19,6 +19,6 @@ func TestANodeQueuesOnlyForTheBudgetsThatOthersUseUp(t *testing.T) {
 	drainer := b.drainer(policy.Eviction{})
 
 	assert.Zero(t, drainer.Queued(b.nodes[0], nil))
-	assert.Equal(t, 2, drainer.Queued(b.nodes[0], b.nodes[1:]), "tight and unbudgeted")
+	assert.Equal(t, 2, drainer.Queued(b.nodes[0], b.nodes[1:]), "the other node's two tight pods leave one after the other")
 	assert.Zero(t, drainer.Queued(b.spare, b.nodes), "it has no pods")
 }

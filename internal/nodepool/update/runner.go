@@ -6,15 +6,37 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+	"sync"
 
 	"terraform.local/terraform-provider-upgrade/internal/host"
 	"terraform.local/terraform-provider-upgrade/internal/nodepool/record"
 )
 
+// Runner is the machine that runs Terraform. The zero value is ready to use.
+type Runner struct {
+	mutex sync.Mutex
+	known string
+}
+
+// mark is a random text that lasts no longer than this machine keeps the results of a pool's commands, since it is the oldest of them.
+func (r *Runner) mark(ctx context.Context, poolID string) (string, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.known == "" {
+		name := "the mark of the runner of pool " + poolID
+		result, err := host.RunDetached(ctx, host.Local{}, host.Job{Lock: name, ID: name, Command: host.Command{Script: "od -An -N8 -tx1 /dev/urandom"}})
+		if err := cmp.Or(err, result.Err()); err != nil {
+			return "", err
+		}
+		r.known = strings.Join(strings.Fields(result.Stdout), "")
+	}
+	return r.known, nil
+}
+
 // leaveBootFromRunner is for a command that runs beside Terraform. It cannot ask the node which boot
 // it is in, and a node that has gone down shows Ready for most of a minute. So the record keeps it from a second run.
 func (n *NodeUpdate) leaveBootFromRunner(ctx context.Context, bootID string) error {
-	runner, err := n.runnerMark(ctx, bootID)
+	runner, err := n.pool.Runner.mark(ctx, n.pool.Target.PoolID)
 	if err != nil {
 		return err
 	}
@@ -26,12 +48,6 @@ func (n *NodeUpdate) leaveBootFromRunner(ctx context.Context, bootID string) err
 		return err
 	}
 	return n.leaveBoot(ctx, bootID)
-}
-
-// runnerMark is a random text that lasts as long as this machine keeps the results of its commands, since it is one.
-func (n *NodeUpdate) runnerMark(ctx context.Context, bootID string) (string, error) {
-	result, err := host.RunDetached(ctx, n.machine, jobOn(n.node, "the mark of the runner", bootID, host.Command{Script: "od -An -N8 -tx1 /dev/urandom"}))
-	return strings.Join(strings.Fields(result.Stdout), ""), cmp.Or(err, result.Err())
 }
 
 // goesDown waits as long as the control plane may take to miss a node.

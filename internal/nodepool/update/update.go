@@ -27,6 +27,7 @@ type Pool struct {
 	Cluster *kube.Cluster
 	Store   *record.Store
 	SSH     func() (*host.Dialer, error)
+	Runner  *Runner
 }
 
 // NodeUpdate is one run's work on one node. Whatever must outlast the run is in unit.
