@@ -53,7 +53,7 @@ func TestSlowEachGuideOpensWithWhatItPrints(t *testing.T) {
 	lab.Slow(t)
 	for _, name := range []string{
 		"cadence", "cluster-api", "health-checks", "helm-releases", "hosts", "kubeconfigs", "lab", "limits", "maintenance-windows", "node-pools",
-		"node-requirements", "operators", "preflight", "recovery", "replacing-nodes", "steps", "stored-formats", "waves", "workloads",
+		"node-requirements", "operators", "performance", "preflight", "recovery", "replacing-nodes", "steps", "stored-formats", "waves", "workloads",
 	} {
 		t.Run(name, func(t *testing.T) {
 			guide := manual.Guide(t, name)

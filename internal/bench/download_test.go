@@ -15,19 +15,13 @@ import (
 	"terraform.local/terraform-provider-upgrade/internal/lab/ovnlab"
 )
 
-const (
-	// slowMirror makes apt take 10 s over each package.
-	slowMirror = `mkdir -p /srv/repository /srv/tree/DEBIAN && mkfifo /root/reboot && mount -t tmpfs tmpfs /proc/sys/kernel/random
+// slowMirror makes apt take 10 s over each package.
+const slowMirror = `mkfifo /root/reboot && mount -t tmpfs tmpfs /proc/sys/kernel/random
 echo 'deb [trusted=yes] copy:/srv/repository ./' >/etc/apt/sources.list
 cd /usr/lib/apt/methods && cp copy /srv/copy && cat >copy <<'END'
 #!/bin/sh
 while IFS= read -r line; do case $line in 'URI: '*.deb) sleep 10 ;; esac; printf '%s\n' "$line"; done | /srv/copy
 END`
-	publishPackage = `cd /srv/repository
-printf '%s\n' "Package: $name" 'Version: 1' 'Architecture: all' 'Maintainer: lab' 'Description: lab' | tee Packages >../tree/DEBIAN/control
-dpkg-deb --build ../tree $name.deb
-printf '%s\n' "Filename: ./$name.deb" "Size: $(wc -c <$name.deb)" "SHA256: $(sha256sum <$name.deb | cut -c -64)" >>Packages`
-)
 
 // BenchmarkDownload has a Debian host behind each simulated node. Its measure is the time for which nodes are out of service.
 func BenchmarkDownload(b *testing.B) {
@@ -57,7 +51,7 @@ func BenchmarkDownload(b *testing.B) {
 		for i, node := range pool.Nodes() {
 			bootID, err := os.ReadFile(filepath.Join(node.Dir, lab.FileBootID))
 			require.NoError(b, err)
-			on(i, fmt.Sprintf("name=release-%d\n%s\necho >/proc/sys/kernel/random/boot_id %s", release, publishPackage, bootID))
+			on(i, ovnlab.PublishScript(fmt.Sprint("release-", release), "1")+"\necho >/proc/sys/kernel/random/boot_id "+string(bootID))
 			reboots.Go(func() {
 				if _, err := debian.Chassis[i].Run(b.Context(), "cat /root/reboot"); err == nil {
 					assert.NoError(b, node.Reboot(b.Context()))

@@ -10,6 +10,7 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/lab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/kubeadmlab"
+	"terraform.local/terraform-provider-upgrade/internal/lab/manual"
 )
 
 const longestGap = 10 * time.Second
@@ -62,9 +63,12 @@ func TestSlowTwoMinorsInOneApplyWithNoOutage(t *testing.T) {
 	b.fails([]string{"plan", "-var=via=[]"}, "cannot skip a minor", "passes through 1.33")
 	b.set()
 	b.fails([]string{"plan", "-var=target_version=1.36.0", `-var=via=["1.33.4", "1.34.3", "1.35.0"]`}, "Kubernetes 1.36 would strand 5 kubelets")
+	output, err := b.terraform(plan...)
+	require.NoError(t, err, output)
+	manual.Guide(t, "kubernetes").Commands[0].AssertPrinted(t, output)
 
 	stop, started := b.watch(), time.Now()
-	b.succeeds(applying(), "will be upgraded to 1.33.4, then 1.34.3, on 3 hosts", "Order: cp1, cp2, cp3, one at a time")
+	b.succeeds(applying())
 	t.Log("the apply took", time.Since(started).Round(time.Second))
 	report := stop()
 	assert.Zero(t, report.Requests.Failed, report.Requests.FirstFailures)

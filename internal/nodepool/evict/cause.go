@@ -59,7 +59,9 @@ func (c causes) sorted() []cause {
 }
 
 // summary is the first few causes on one line, or nothing when there is none.
-func (c causes) summary() string {
+func (c causes) summary() string { return strings.Join(c.firstFew(), "; ") }
+
+func (c causes) firstFew() []string {
 	const shown = 3
 	var parts []string
 	for _, why := range c.sorted() {
@@ -68,7 +70,7 @@ func (c causes) summary() string {
 	if len(parts) > shown {
 		parts = append(parts[:shown], step.Count(len(parts)-shown, "more cause"))
 	}
-	return strings.Join(parts, "; ")
+	return parts
 }
 
 func (c causes) remedies() string {

@@ -86,9 +86,8 @@ func (a *assessment) judgeWish(pod *corev1.Pod) {
 func (c causes) warnings() []step.Warning {
 	var warnings []step.Warning
 	for kind, group := range c.byKind() {
-		warnings = append(warnings, step.Warning{
-			Kind: kind, Objects: group.names(), Summary: cautions[kind], Detail: strings.TrimSpace(group.summary() + ".\n" + group.remedies()),
-		})
+		sentences := strings.Join(append(group.firstFew(), group.remedies()), ".\n")
+		warnings = append(warnings, step.Warning{Kind: kind, Objects: group.names(), Summary: cautions[kind], Detail: strings.TrimSpace(sentences)})
 	}
 	return warnings
 }

@@ -27,11 +27,7 @@ type updatesVariables struct {
 	Revision   string            `json:"revision"`
 }
 
-// publishPatch makes $version of a package the only one in the host's repository.
-const publishPatch = `mkdir -p /srv/repository /srv/tree/DEBIAN && cd /srv/repository &&
-	printf '%s\n' 'Package: patch-me' "Version: $version" 'Architecture: all' 'Maintainer: lab' 'Description: lab' | tee Packages >../tree/DEBIAN/control &&
-	dpkg-deb --build ../tree $version.deb >/dev/null &&
-	printf '%s\n' "Filename: ./$version.deb" "Size: $(wc -c <$version.deb)" "SHA256: $(sha256sum <$version.deb | cut -c -64)" >>Packages`
+func publishPatch(version string) string { return ovnlab.PublishScript("patch-me", version) }
 
 // A Debian host stands behind a simulated node.
 func TestMonthlyUpdates(t *testing.T) {
@@ -46,7 +42,7 @@ func TestMonthlyUpdates(t *testing.T) {
 	bootID, err := os.ReadFile(filepath.Join(node.Dir, lab.FileBootID))
 	require.NoError(t, err)
 	on("mount -t tmpfs tmpfs /proc/sys/kernel/random && echo " + strings.TrimSpace(string(bootID)) + " >/proc/sys/kernel/random/boot_id")
-	on("version=1; " + publishPatch + " && dpkg --install 1.deb && touch /root/journal && " +
+	on(publishPatch("1") + " && dpkg --install package.deb && touch /root/journal && " +
 		"echo 'deb [trusted=yes] file:/srv/repository ./' >/etc/apt/sources.list")
 
 	variables := updatesVariables{Kubeconfig: cluster.Kubeconfig, Namespace: cluster.NewNamespace(t), Node: node.Name, Login: map[string]string{
@@ -69,7 +65,7 @@ func TestMonthlyUpdates(t *testing.T) {
 
 	dropped := apply("2027-03", "true", "")
 	dropped.ExpectError, dropped.PostApplyFunc = acctest.Says("Node "+node.Name+" cannot be prepared", "cannot be downloaded"), nil
-	dropped.PreConfig = func() { on("version=3; " + publishPatch + " && rm 3.deb") }
+	dropped.PreConfig = func() { on(publishPatch("3") + " && rm package.deb") }
 
 	var watcher sync.WaitGroup
 	t.Cleanup(watcher.Wait)
@@ -90,7 +86,7 @@ func TestMonthlyUpdates(t *testing.T) {
 	acctest.Run(t, resource.TestCase{Steps: []resource.TestStep{
 		invalid,
 		apply("2026-12", "true", "1"),
-		apply("2026-12", "version=2; "+publishPatch, "1"),
+		apply("2026-12", publishPatch("2"), "1"),
 		apply("2027-01", "true", "2 drained"),
 		unreachable,
 		rebooting,
