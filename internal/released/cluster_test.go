@@ -128,8 +128,12 @@ func (c cluster) load(target clusterTarget) {
 			Spec:       corev1.NodeSpec{Taints: marks.Taints, Unschedulable: marks.Cordoned},
 		})
 		require.NoError(c.t, err)
-		_, err = c.lab.Client.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
+		node, err := c.lab.Client.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
 		require.NoError(c.t, err)
+		// The patch leaves out what is false, and a spare begins cordoned.
+		if node.Spec.Unschedulable && !marks.Cordoned {
+			c.lab.Kubectl(c.t, "uncordon", name)
+		}
 	}
 	client, err := dynamic.NewForConfig(c.lab.Config)
 	require.NoError(c.t, err)
