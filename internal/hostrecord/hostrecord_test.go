@@ -143,3 +143,18 @@ func TestADeadHoldersLeaseIsTakenAndItCannotRenew(t *testing.T) {
 		return err
 	}))
 }
+
+func TestAMarkThatChangedSinceItWasReadIsReadAgain(t *testing.T) {
+	h := host.Named{Name: "h", Host: &machine{dir: t.TempDir()}}
+	ours, theirs := hostrecord.NewUnit("store", h), hostrecord.NewUnit("store", h)
+	require.NoError(t, ours.Load(t.Context()))
+	require.NoError(t, theirs.BeginAttempt(t.Context()))
+	require.NoError(t, ours.BeginAttempt(t.Context()))
+	require.NoError(t, theirs.Load(t.Context()))
+	assert.Equal(t, ours.Mark, theirs.Mark)
+
+	require.NoError(t, theirs.NoteRejoined(t.Context()))
+	require.NoError(t, ours.Finish(t.Context()))
+	require.NoError(t, theirs.Load(t.Context()))
+	assert.False(t, theirs.InFlight())
+}

@@ -45,7 +45,7 @@ type Unit struct {
 func NewUnit(rollout string, h host.Named) *Unit {
 	// Hosts may share a home directory.
 	name := fmt.Sprintf("rollout-%s-%.8x", rollout, sha256.Sum256([]byte(h.Name)))
-	return &Unit{Named: h, rollout: rollout, record: Record[Mark]{Replicas: []host.Named{h}, Name: name, Format: markFormat}}
+	return &Unit{Named: h, rollout: rollout, record: Record[Mark]{Replicas: []host.Named{h}, Name: name, Format: markFormat, last: new([]string)}}
 }
 
 // RolloutLease keeps one writer on the hosts of a rollout.

@@ -10,8 +10,10 @@ import (
 
 	"terraform.local/terraform-provider-upgrade/internal/health"
 	"terraform.local/terraform-provider-upgrade/internal/host"
+	"terraform.local/terraform-provider-upgrade/internal/hostrollout"
 	"terraform.local/terraform-provider-upgrade/internal/lab/configlab"
 	"terraform.local/terraform-provider-upgrade/internal/lab/windowlab"
+	"terraform.local/terraform-provider-upgrade/internal/lease"
 	"terraform.local/terraform-provider-upgrade/internal/step"
 )
 
@@ -30,6 +32,34 @@ func TestAHostThatDiesMidRollStopsIt(t *testing.T) {
 			assert.Equal(t, []string{wholeUpgrade, "prepare", "prepare, stop"}, b.calls())
 		})
 	}
+}
+
+// Five services share one host. h3 is in flight until the death of h5, during the install of h2, has been seen.
+func TestADeathIsSeenWhileOthersAreStillInFlight(t *testing.T) {
+	b := newBed(t)
+	b.spec.Hosts, b.spec.MaxUnavailable = map[string]host.Entry{}, "2"
+	for _, name := range []string{"h1", "h2", "h3", "h4", "h5"} {
+		b.spec.Hosts[name] = host.Entry{}
+		require.NoError(t, os.WriteFile(b.Hosts[0].Path(name), []byte(configlab.OldVersion), 0o644))
+	}
+	b.spec.Commands = hostrollout.Commands{
+		Version: &host.Spec{Run: `cat ~/"$UPGRADE_HOST" || { touch ~/missed; exit 1; }`},
+		Install: &host.Spec{Run: `case $UPGRADE_HOST in
+			h2) rm ~/h5 ;;
+			h3) until [ -e ~/missed ]; do sleep 0.05; done ;;
+			esac
+			echo "$UPGRADE_TARGET_VERSION" >~/"$UPGRADE_HOST"`},
+	}
+	connect, shared := b.Connect(t), b.Hosts[0]
+	r, err := hostrollout.New(b.spec, hostrollout.Clients{
+		Connect: func(string, host.Entry) (host.Host, error) { return connect(shared.Name, host.Entry{Address: shared.Address}) },
+		Leases:  lease.NewKeeper(lease.DefaultDuration),
+	})
+	require.NoError(t, err)
+	require.ErrorContains(t, r.Run(t.Context()), "The service is down on 1 host: h5")
+	status, err := r.Observe(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"host h4: runs 1.0.0, want 2.0.0", "host h5: the service is down"}, status.Pending)
 }
 
 func TestAnUpgradedHostStaysInServiceWhenHealthFailsAndAnotherIsDown(t *testing.T) {
