@@ -50,9 +50,10 @@ func TestADeathIsSeenWhileOthersAreStillInFlight(t *testing.T) {
 			esac
 			echo "$UPGRADE_TARGET_VERSION" >~/"$UPGRADE_HOST"`},
 	}
-	connect, shared := b.Connect(t), b.Hosts[0]
+	shared, err := b.Connect(t)(b.Hosts[0].Name, host.Entry{Address: b.Hosts[0].Address})
+	require.NoError(t, err)
 	r, err := hostrollout.New(b.spec, hostrollout.Clients{
-		Connect: func(string, host.Entry) (host.Host, error) { return connect(shared.Name, host.Entry{Address: shared.Address}) },
+		Connect: func(string, host.Entry) (host.Host, error) { return shared, nil },
 		Leases:  lease.NewKeeper(lease.DefaultDuration),
 	})
 	require.NoError(t, err)
