@@ -68,7 +68,7 @@ func TestSlowTwoMinorsInOneApplyWithNoOutage(t *testing.T) {
 	manual.Guide(t, "kubernetes").Commands[0].AssertPrinted(t, output)
 
 	stop, started := b.watch(), time.Now()
-	b.succeeds(applying())
+	b.succeeds(applying(), "will be upgraded to 1.33.4, then 1.34.3, on 3 hosts", "Order: cp1, cp2, cp3, one at a time")
 	t.Log("the apply took", time.Since(started).Round(time.Second))
 	report := stop()
 	assert.Zero(t, report.Requests.Failed, report.Requests.FirstFailures)
