@@ -34,19 +34,25 @@ func TestAHostThatDiesMidRollStopsIt(t *testing.T) {
 	}
 }
 
-// Five services share one host. h3 is in flight until the death of h5, during the install of h2, has been seen.
-func TestADeathIsSeenWhileOthersAreStillInFlight(t *testing.T) {
+// Six services share one host. When h2 is done, h1 is slow to answer: meanwhile h6, which has answered, dies and h3 finishes.
+// Those answers let h4 start, and must not let h5 start too.
+func TestEachStartHasAnswersOfItsOwn(t *testing.T) {
 	b := newBed(t)
 	b.spec.Hosts, b.spec.MaxUnavailable = map[string]host.Entry{}, "2"
-	for _, name := range []string{"h1", "h2", "h3", "h4", "h5"} {
+	for _, name := range []string{"h1", "h2", "h3", "h4", "h5", "h6"} {
 		b.spec.Hosts[name] = host.Entry{}
 		require.NoError(t, os.WriteFile(b.Hosts[0].Path(name), []byte(configlab.OldVersion), 0o644))
 	}
 	b.spec.Commands = hostrollout.Commands{
-		Version: &host.Spec{Run: `cat ~/"$UPGRADE_HOST" || { touch ~/missed; exit 1; }`},
-		Install: &host.Spec{Run: `case $UPGRADE_HOST in
-			h2) rm ~/h5 ;;
-			h3) until [ -e ~/missed ]; do sleep 0.05; done ;;
+		Version: &host.Spec{Run: `cat ~/"$UPGRADE_HOST" || exit
+			[ ! -e ~/h2-installed ] || case $UPGRADE_HOST in
+			h1) while grep -qs attempt ~/terraform-provider-upgrade/records/*; do sleep 0.05; done ;;
+			h6) touch ~/h6-answered ;;
+			esac`},
+		Install: &host.Spec{Run: `await() { until [ -e ~/"$1" ]; do sleep 0.05; done; }
+			case $UPGRADE_HOST in
+			h2) await h3-begun; touch ~/h2-installed ;;
+			h3) touch ~/h3-begun; await h6-answered; rm ~/h6 ;;
 			esac
 			echo "$UPGRADE_TARGET_VERSION" >~/"$UPGRADE_HOST"`},
 	}
@@ -57,10 +63,10 @@ func TestADeathIsSeenWhileOthersAreStillInFlight(t *testing.T) {
 		Leases:  lease.NewKeeper(lease.DefaultDuration),
 	})
 	require.NoError(t, err)
-	require.ErrorContains(t, r.Run(t.Context()), "The service is down on 1 host: h5")
+	require.ErrorContains(t, r.Run(t.Context()), "The service is down on 1 host: h6")
 	status, err := r.Observe(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, []string{"host h4: runs 1.0.0, want 2.0.0", "host h5: the service is down"}, status.Pending)
+	assert.Equal(t, []string{"host h5: runs 1.0.0, want 2.0.0", "host h6: the service is down"}, status.Pending)
 }
 
 func TestAnUpgradedHostStaysInServiceWhenHealthFailsAndAnotherIsDown(t *testing.T) {

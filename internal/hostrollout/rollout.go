@@ -41,7 +41,6 @@ type Rollout struct {
 	// waves is on every host, so that it outlasts any change of hosts. It is used only with waves, and wavesSeen is its last content.
 	waves     hostrecord.Record[rollout.WaveRecord]
 	wavesSeen rollout.WaveRecord
-	lastRound round
 	// direction is "upgrade", unless a host was ahead of the target when all were last read.
 	direction string
 }

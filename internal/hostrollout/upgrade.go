@@ -111,7 +111,6 @@ func (r *Rollout) finish(ctx context.Context, u *unit) error {
 	err := u.Finish(ctx)
 	if err == nil {
 		u.taken.Store(false)
-		r.lastRound.overtaken.Store(true)
 	}
 	return err
 }
