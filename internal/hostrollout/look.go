@@ -13,7 +13,7 @@ import (
 )
 
 // look asks the hosts again. One that is down on another's account stops the roll.
-// No answer is used for two starts: it is as old as the slowest host made the round.
+// Each start needs answers of its own, since a host may die while a slower one is still being asked.
 func (r *Rollout) look(ctx context.Context, inFlight []string) ([]rollout.Unit, error) {
 	// These come first, since a silent one takes long.
 	serving := r.askExcluded(ctx)
